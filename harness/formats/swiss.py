@@ -1,0 +1,156 @@
+"""Swiss rounds: bots with like records meet, and no two meet more often than they must."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, permutations
+
+from mk_tourney.harness.formats import Table
+from mk_tourney.harness.formats._matching import Meetings, match_exactly
+from mk_tourney.harness.formats._planning import (
+    check_field_size,
+    games_per_table,
+    over_budget,
+    seeded_rng,
+    sorted_field,
+)
+
+
+@dataclass(frozen=True)
+class Round:
+    tables: tuple[Table, ...]
+    byes: tuple[str, ...]
+
+
+def default_rounds(field_size: int) -> int:
+    """Log2 of the field, rounded up, plus two.
+
+    >>> default_rounds(8), default_rounds(9)
+    (5, 6)
+    """
+    return max(field_size - 1, 0).bit_length() + 2
+
+
+def swiss_games(
+    field_size: int, seats: int, rounds: int, games: int | None, max_games: int
+) -> int:
+    """Return the games a table, a multiple of `seats`, or raise ValueError past `max_games`."""
+    check_field_size(field_size, seats)
+    if rounds < 1:
+        raise ValueError(f"--rounds must be at least 1, not {rounds}")
+    tables_a_round = field_size // seats
+    tables = rounds * tables_a_round
+    games = games_per_table(tables, seats, games, max_games)
+    if tables * games > max_games:
+        need = f"a {rounds:,}-round Swiss of {field_size:,} bots"
+        message = over_budget(need, tables, games, seats, max_games)
+        if (affordable := max_games // (tables_a_round * games)) > 0:
+            message += f" or lower --rounds to {affordable}"
+        raise ValueError(message)
+    return games
+
+
+def pair_round(
+    names: Sequence[str],
+    seats: int,
+    earlier: Sequence[Round],
+    win_share: Mapping[str, float],
+    seed: str,
+) -> Round:
+    """Pair the round after `earlier`. A bot missing from `win_share` counts as average.
+
+    >>> pair_round(["ada", "bob", "cy"], 2, [], {"ada": 0.9, "bob": 0.1, "cy": 0.5}, "seed")
+    Round(tables=(('ada', 'cy'),), byes=('bob',))
+    """
+    standings = sorted_field(names, seats)
+    seeded_rng(seed, f"swiss round {len(earlier)}").shuffle(standings)
+    standings.sort(key=lambda name: -win_share.get(name, 1 / seats))
+
+    # From here on a bot is its place in the standings.
+    places = range(len(standings))
+    meetings = _meetings(standings, earlier)
+    byes_by_name = Counter(name for past in earlier for name in past.byes)
+    past_byes = [byes_by_name[name] for name in standings]
+    # Of equals, the lowest sit out: their games matter least to the podium.
+    byes = sorted(places, key=lambda bot: (past_byes[bot], -bot))[: len(places) % seats]
+
+    tables = _seat_greedily([bot for bot in places if bot not in byes], seats, meetings)
+    _swap_away_rematches(tables, meetings)
+    if seats == 2:
+        may_rest = [
+            bot for bot in places if byes and past_byes[bot] == past_byes[byes[0]]
+        ]
+        tables = match_exactly(tables, may_rest, meetings)
+
+    resting = set(places).difference(*tables)
+    return Round(
+        tables=tuple(
+            tuple(sorted(standings[bot] for bot in table))
+            for table in sorted(tables, key=min)
+        ),
+        byes=tuple(sorted(standings[bot] for bot in resting)),
+    )
+
+
+def _meetings(standings: Sequence[str], earlier: Sequence[Round]) -> Meetings:
+    place = {name: index for index, name in enumerate(standings)}
+    meetings = [[0] * len(standings) for _ in standings]
+    for past in earlier:
+        for table in past.tables:
+            for one, other in permutations(
+                [place[name] for name in table if name in place], 2
+            ):
+                meetings[one][other] += 1
+    return meetings
+
+
+def _seat_greedily(
+    waiting: list[int], seats: int, meetings: Meetings
+) -> list[list[int]]:
+    tables = []
+    while waiting:
+        table = [waiting.pop(0)]
+        while len(table) < seats:
+            table.append(_least_met(waiting, table, meetings))
+            waiting.remove(table[-1])
+        tables.append(table)
+    return tables
+
+
+def _least_met(waiting: Sequence[int], table: Sequence[int], meetings: Meetings) -> int:
+    for bot in waiting:
+        if not _met(bot, table, meetings):
+            return bot
+    return min(waiting, key=lambda bot: _met(bot, table, meetings))
+
+
+def _met(bot: int, others: Sequence[int], meetings: Meetings) -> int:
+    return sum(map(meetings[bot].__getitem__, others))
+
+
+def _swap_away_rematches(tables: list[list[int]], meetings: Meetings) -> None:
+    """Trade bots between tables, nearest first, until no trade lowers the past meetings."""
+    improved = True
+    while improved:
+        improved = False
+        for index, table in enumerate(tables):
+            if any(meetings[one][other] for one, other in combinations(table, 2)):
+                nearest = sorted(
+                    (abs(other - index), other) for other in range(len(tables))
+                )
+                improved |= any(
+                    _trade(table, tables[other], meetings) for _, other in nearest[1:]
+                )
+
+
+def _trade(ours: list[int], theirs: list[int], meetings: Meetings) -> bool:
+    """Make the first swap of one bot for another that helps, and say whether there was one."""
+    gains = [_met(bot, theirs, meetings) - _met(bot, ours, meetings) for bot in theirs]
+    for our_seat, leaver in enumerate(ours):
+        gain = _met(leaver, ours, meetings) - _met(leaver, theirs, meetings)
+        for their_seat, joiner in enumerate(theirs):
+            # Both sums counted the two traded bots against each other, but they pass by.
+            if gain + gains[their_seat] + 2 * meetings[leaver][joiner] > 0:
+                ours[our_seat], theirs[their_seat] = joiner, leaver
+                return True
+    return False

@@ -1,0 +1,59 @@
+"""Warnings about what the games cannot tell, whichever method rates them."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from mk_tourney.harness.ratings._games import Games
+
+_FEW_GAMES = 100
+_MAX_LISTED = 6
+
+
+def caveats(games: Games) -> Iterator[str]:
+    if not len(games.count):
+        yield "No game had a winner, so every rating is only the starting assumption."
+        return
+    bots = len(games.names)
+    played = np.sum(
+        [np.bincount(seated, games.count, bots) for seated in games.seating], axis=0
+    )
+
+    if idle := [games.names[bot] for bot in np.flatnonzero(played == 0)]:
+        yield f"Rated by assumption alone, for want of a game with a winner: {_listing(idle)}."
+    groups = _linked_groups(games, np.flatnonzero(played).tolist())
+    if len(groups) > 1:
+        listing = _listing([f"({_listing(group)})" for group in groups])
+        yield (
+            f"No decided game links these {len(groups)} groups, "
+            f"so compare ratings only within a group: {listing}."
+        )
+    if 2 * np.count_nonzero(played > _FEW_GAMES) < np.count_nonzero(played):
+        yield (
+            f"Most bots have {_FEW_GAMES} decided games or fewer, so their ratings are rough "
+            "and the leader's chance of being best may be overstated. Play more games."
+        )
+
+
+def _linked_groups(games: Games, bots: Sequence[int]) -> list[list[str]]:
+    met = np.zeros((len(games.names),) * 2, bool)
+    for seated in games.seating[1:]:
+        met[games.seating[0], seated] = met[seated, games.seating[0]] = True
+    grouped = np.zeros(len(games.names), bool)
+    groups = []
+    for first in bots:
+        if grouped[first]:
+            continue
+        grouped[first] = True
+        group = [first]
+        for bot in group:  # grows as it is walked
+            found = np.flatnonzero(met[bot] & ~grouped)
+            grouped[found] = True
+            group.extend(found.tolist())
+        groups.append([games.names[bot] for bot in sorted(group)])
+    return groups
+
+
+def _listing(items: Sequence[str]) -> str:
+    rest = len(items) - _MAX_LISTED
+    return ", ".join(items[:_MAX_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")

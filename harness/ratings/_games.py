@@ -1,0 +1,82 @@
+"""Check the caller's outcomes and turn them into arrays in one canonical order."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Outcomes = Mapping[tuple[tuple[str, ...], int | None], int]
+
+MAX_BOTS = 2000  # The fit holds and inverts a bots-by-bots matrix.
+TABLE_SIZES = range(2, 6)
+
+
+@dataclass(frozen=True)
+class Games:
+    """Games that had a winner: an entry for each (winner, seating), sorted in that order."""
+
+    names: tuple[str, ...]  # sorted; a bot's number is its place here
+    seating: Ints  # [seat, entry] -> bot
+    winner: Ints  # [entry] -> seat
+    count: Ints  # [entry] -> games
+
+    @property
+    def seats(self) -> int:
+        return len(self.seating)
+
+
+def decided_games(names: Sequence[str], outcomes: Outcomes) -> Games:
+    field = _checked_field(names)
+    count = np.fromiter(outcomes.values(), np.int64, len(outcomes))
+    if (count < 0).any():
+        raise ValueError(f"cannot rate an outcome that happened {count.min()} times")
+    if not count.any():
+        raise ValueError("cannot rate the bots: no games have been played")
+    seating = _seating(field, [table for table, _ in outcomes])
+    seats = len(seating)
+
+    winners = [winner for _, winner in outcomes]
+    for seat in set(winners) - {None, *range(seats)}:
+        raise ValueError(
+            f"a winner must be None or a seat from 0 to {seats - 1}, not {seat!r}"
+        )
+    winner = np.array([seats if seat is None else seat for seat in winners], np.int64)
+
+    # Floating-point sums depend on their order, so the caller's order must not survive.
+    key = np.ravel_multi_index((winner, *seating), (seats + 1, *[len(field)] * seats))
+    order = np.argsort(key)
+    order = order[(winner[order] < seats) & (count[order] > 0)]
+    return Games(field, seating.take(order, axis=1), winner[order], count[order])
+
+
+def _checked_field(names: Sequence[str]) -> tuple[str, ...]:
+    if len(names) > MAX_BOTS:
+        raise ValueError(f"cannot rate {len(names):,} bots: the limit is {MAX_BOTS:,}")
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise ValueError(f"cannot rate the bots: {name!r} is named {times} times")
+    return tuple(sorted(names))
+
+
+def _seating(field: Sequence[str], tables: Sequence[tuple[str, ...]]) -> Ints:
+    sizes = sorted(set(map(len, tables)))
+    if len(sizes) > 1 or sizes[0] not in TABLE_SIZES:
+        raise ValueError(
+            f"ratings need one table size from {TABLE_SIZES[0]} to {TABLE_SIZES[-1]}, "
+            f"but the games have {' and '.join(map(str, sizes))} seats"
+        )
+    number = {name: index for index, name in enumerate(field)}
+    try:
+        bots = np.fromiter(
+            map(number.__getitem__, chain.from_iterable(tables)), np.int64
+        )
+    except KeyError as unknown:
+        raise ValueError(
+            f"{unknown} played a game but is not among the bots to rate"
+        ) from None
+    return bots.reshape(len(tables), sizes[0]).T

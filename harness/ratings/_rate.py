@@ -1,0 +1,41 @@
+"""From outcomes to ratings."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from mk_tourney.harness.ratings._batch import fit_batch
+from mk_tourney.harness.ratings._caveats import caveats
+from mk_tourney.harness.ratings._classic import fit_classic
+from mk_tourney.harness.ratings._games import Outcomes, decided_games
+from mk_tourney.harness.ratings._ranking import rank
+from mk_tourney.harness.ratings._results import Ratings
+
+_METHODS = {"batch": fit_batch, "classic": fit_classic}
+
+
+def rate(
+    names: Sequence[str],
+    outcomes: Outcomes,
+    method: Literal["batch", "classic"] = "batch",
+) -> Ratings:
+    """Rate `names` from counts of (names by seat, winning seat or None), in any order.
+
+    >>> wins = {(("ada", "bob"), 0): 65, (("ada", "bob"), 1): 35,
+    ...         (("bob", "ada"), 0): 42, (("bob", "ada"), 1): 58}
+    >>> [(bot.name, round(bot.mu, 2)) for bot in rate(["ada", "bob"], wins).bots]
+    [('ada', 25.85), ('bob', 24.15)]
+
+    Raises ValueError if there are no games, or they name other bots or mix table sizes.
+    """
+    if method not in _METHODS:
+        raise ValueError(
+            f"unknown rating method {method!r}: choose {' or '.join(_METHODS)}"
+        )
+    games = decided_games(names, outcomes)
+    fit = _METHODS[method](games)
+    return Ratings(
+        method=method,
+        bots=rank(games.names, fit),
+        seat_effects=fit.seat_effects,
+        warnings=(*caveats(games), *fit.warnings),
+    )
