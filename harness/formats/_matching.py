@@ -1,47 +1,50 @@
 """Exact pairing at two seats, for the rounds in which swapping leaves a rematch."""
 
 import importlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 Meetings = Sequence[Sequence[int]]  # [bot][bot], with bots numbered best first
+Pairs = list[list[int]]
 
 _BYE = -1
-# Partners offered to each bot besides those it has never met. The matching is slow on large
-# graphs, and these only choose among rematches that cannot be avoided.
-_SPARE_PARTNERS = 12
+_SHORTLIST = 12  # partners a bot: weighted matching is slow on a dense graph
 
 
-def match_exactly(
-    pairs: list[list[int]], may_rest: Sequence[int], meetings: Meetings
-) -> list[list[int]]:
-    """Improve on `pairs`: no rematch if that can be done. One of `may_rest` gets the bye, if any.
+def match_exactly(pairs: Pairs, may_rest: Sequence[int], meetings: Meetings) -> Pairs:
+    """Improve on `pairs`: no rematch if that can be done. The bye goes to one of `may_rest`."""
+    if _cannot_improve(pairs, meetings):
+        return pairs
 
-    Among pairings with equally few meetings, the bye goes lowest and then partners are closest.
-    """
+    # Fewest meetings, then the lowest bye, then the closest partners: each scale outweighs any
+    # total of the next. The present pairs are on offer so that a full pairing always exists.
     size = len(meetings)
-    if not any(meetings[one][other] for one, other in pairs):
-        return pairs
-    fewest = min(min(row[:bot]) for bot, row in enumerate(meetings) if bot)
-    if all(meetings[one][other] == fewest for one, other in pairs):
-        return pairs
+    shortlisted = {(min(pair), max(pair)) for pair in (*pairs, *_shortlists(meetings))}
+    costs = [(a, b, meetings[a][b] * size**3 + b - a) for a, b in sorted(shortlisted)]
+    pairs = _cheapest([*costs, *((bot, _BYE, (size - 1 - bot) * size**2) for bot in may_rest)])
 
-    offered = {
-        (min(pair), max(pair)) for pair in pairs
-    }  # so that a full pairing always exists
+    strangers = {(a, b) for b in range(size) for a in range(b) if not meetings[a][b]}
+    if strangers <= shortlisted or _cannot_improve(pairs, meetings):
+        return pairs
+    # The shortlists may have hidden the way out. Ignoring closeness keeps the full search quick.
+    costs = [(a, b, meetings[a][b]) for a, b in sorted(strangers | shortlisted)]
+    wider = _cheapest([*costs, *((bot, _BYE, 0) for bot in may_rest)])
+    return min(pairs, wider, key=lambda found: sum(meetings[a][b] for a, b in found))
+
+
+def _cannot_improve(pairs: Pairs, meetings: Meetings) -> bool:
+    most = max(meetings[a][b] for a, b in pairs)
+    return most == 0 or most == min(min(row[:bot]) for bot, row in enumerate(meetings) if bot)
+
+
+def _shortlists(meetings: Meetings) -> Iterable[list[int]]:
+    """Each bot with the partners it has met least, nearest first."""
     for bot, row in enumerate(meetings):
-        partners = sorted(
-            (met, abs(other - bot), other) for other, met in enumerate(row)
-        )
-        partners.remove((0, 0, bot))
-        for _, _, other in partners[: max(row.count(0) - 1, _SPARE_PARTNERS)]:
-            offered.add((min(bot, other), max(bot, other)))
-    # Each scale outweighs any total of the ones below it.
-    costs = [(a, b, meetings[a][b] * size**3 + b - a) for a, b in sorted(offered)]
-    costs += [(bot, _BYE, (size - 1 - bot) * size**2) for bot in may_rest]
+        partners = sorted((met, abs(other - bot), other) for other, met in enumerate(row))
+        yield from ([bot, other] for _, _, other in partners[1 : _SHORTLIST + 1])
 
+
+def _cheapest(costs: Iterable[tuple[int, int, int]]) -> Pairs:
     networkx = importlib.import_module("networkx")  # slow to import, and seldom needed
     graph = networkx.Graph()
     graph.add_weighted_edges_from(costs)
-    return [
-        list(pair) for pair in networkx.min_weight_matching(graph) if _BYE not in pair
-    ]
+    return [list(pair) for pair in networkx.min_weight_matching(graph) if _BYE not in pair]

@@ -10,23 +10,17 @@ DEFAULT_GAMES = 200
 
 def check_field_size(field_size: int, seats: int) -> None:
     if seats < 2:
-        raise ValueError(
-            f"a table needs at least 2 seats, not {seats}: raise --players"
-        )
+        raise ValueError(f"a table needs at least 2 seats, not {seats}: raise --players")
     if field_size < seats:
         fix = "add bots" if field_size < 2 else "add bots or lower --players"
-        raise ValueError(
-            f"a table of {seats} needs {seats} bots, not {field_size}: {fix}"
-        )
+        raise ValueError(f"a table of {seats} needs {seats} bots, not {field_size}: {fix}")
 
 
 def sorted_field(names: Sequence[str], seats: int) -> list[str]:
     check_field_size(len(names), seats)
     for name, times in Counter(names).items():
         if times > 1:
-            raise ValueError(
-                f"{name!r} is entered {times} times: give each bot its own name"
-            )
+            raise ValueError(f"{name!r} is entered {times} times: give each bot its own name")
     return sorted(names)
 
 

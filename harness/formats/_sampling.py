@@ -18,9 +18,7 @@ _MAX_FAMILY_SIZE = 20
 _TRIES_A_SHAPE = 4
 
 
-def sample_tables(
-    bots: int, seats: int, wanted: int, window: int, rng: Random
-) -> list[Seated]:
+def sample_tables(bots: int, seats: int, wanted: int, window: int, rng: Random) -> list[Seated]:
     """Draw fewer tables than exist. Bots' counts differ by at most one.
 
     Consecutive tables come from a slowly moving set of about `window` bots.
@@ -29,14 +27,10 @@ def sample_tables(
     taken = {_gaps(neighbours, bots)}
     family_size = max(1, min(_MAX_FAMILY_SIZE, wanted // bots // _MIN_FAMILIES))
     # A stride that shares no factor with the ring's size visits every place.
-    strides = [
-        stride for stride in range(2, bots - 1) if math.gcd(stride, bots) == 1
-    ] or [1]
+    strides = [stride for stride in range(2, bots - 1) if math.gcd(stride, bots) == 1] or [1]
     tables: list[Seated] = []
     remaining = wanted
-    steps = list(
-        neighbours
-    )  # The first shape takes single strides: alone, it links the field.
+    steps = list(neighbours)  # The first shape takes single strides: alone, it links the field.
     while remaining > bots:
         stride = rng.choice(strides)
         family: list[tuple[Seated, int]] = []
@@ -57,13 +51,8 @@ def sample_tables(
             window += 1  # The shapes that fit the window are running out.
         for step in range(bots if family else 0):
             shift = step * stride % bots
-            tables += [
-                _rotated(shape, shift, bots) for shape, limit in family if shift < limit
-            ]
-    tables += [
-        _rotated(neighbours, step * bots // remaining, bots)
-        for step in range(remaining)
-    ]
+            tables += [_rotated(shape, shift, bots) for shape, limit in family if shift < limit]
+    tables += [_rotated(neighbours, step * bots // remaining, bots) for step in range(remaining)]
     return tables
 
 
@@ -77,9 +66,7 @@ def _rotated(shape: Seated, shift: int, bots: int) -> Seated:
 
 def _gaps(table: Seated, bots: int) -> tuple[int, ...]:
     """The distances around the ring, written the same way for every rotation of a table."""
-    return min(
-        _turns(tuple((place - table[i - 1]) % bots for i, place in enumerate(table)))
-    )
+    return min(_turns(tuple((place - table[i - 1]) % bots for i, place in enumerate(table))))
 
 
 def _turns(gaps: tuple[int, ...]) -> Iterator[tuple[int, ...]]:

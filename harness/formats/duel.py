@@ -30,9 +30,7 @@ class DuelTest:
         if not 0 < margin < 0.5:
             raise ValueError(f"the margin must be above 0 and below 0.5, not {margin}")
         if max_games < 2:
-            raise ValueError(
-                f"a duel needs at least 2 games, not {max_games}: raise --max-games"
-            )
+            raise ValueError(f"a duel needs at least 2 games, not {max_games}: raise --max-games")
         self._margin = margin
         self._max_pairs = max_games // 2
         self._pairs = 0
@@ -83,9 +81,7 @@ class DuelTest:
 
     def _judge(self) -> Verdict | None:
         lead = self.win_rate - 0.5
-        log_odds = (
-            self._margin * (abs(lead) - self._margin / 2) / self._variance_of_win_rate()
-        )
+        log_odds = self._margin * (abs(lead) - self._margin / 2) / self._variance_of_win_rate()
         if log_odds >= _WINNER_BOUND:
             return "first" if lead > 0 else "second"
         if log_odds <= _LEVEL_BOUND:

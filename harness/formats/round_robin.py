@@ -52,19 +52,13 @@ def plan_round_robin(
         rng = seeded_rng(seed, "round-robin")
         rng.shuffle(field)
         if wanted * block ** (seats - 1) >= _WORTHWHILE_RUN * possible:
-            seated = _in_blocks(
-                sample_tables(len(field), seats, wanted, len(field), rng), block
-            )
+            seated = _in_blocks(sample_tables(len(field), seats, wanted, len(field), rng), block)
         else:
             seated = sample_tables(len(field), seats, wanted, _WORKING_SET, rng)
     tables = tuple(tuple(sorted([field[bot] for bot in table])) for table in seated)
-    return RoundRobin(
-        tables, games, sampled=wanted < possible, possible_tables=possible
-    )
+    return RoundRobin(tables, games, sampled=wanted < possible, possible_tables=possible)
 
 
 def _in_blocks(tables: Iterable[Seated], block: int) -> list[Seated]:
     """Hold a block of bots for each seat but the last, while the rest file past one by one."""
-    return sorted(
-        tables, key=lambda table: (*[bot // block for bot in table[:-1]], table[-1])
-    )
+    return sorted(tables, key=lambda table: (*[bot // block for bot in table[:-1]], table[-1]))

@@ -31,9 +31,7 @@ def default_rounds(field_size: int) -> int:
     return max(field_size - 1, 0).bit_length() + 2
 
 
-def swiss_games(
-    field_size: int, seats: int, rounds: int, games: int | None, max_games: int
-) -> int:
+def swiss_games(field_size: int, seats: int, rounds: int, games: int | None, max_games: int) -> int:
     """Return the games a table, a multiple of `seats`, or raise ValueError past `max_games`."""
     check_field_size(field_size, seats)
     if rounds < 1:
@@ -77,16 +75,13 @@ def pair_round(
     tables = _seat_greedily([bot for bot in places if bot not in byes], seats, meetings)
     _swap_away_rematches(tables, meetings)
     if seats == 2:
-        may_rest = [
-            bot for bot in places if byes and past_byes[bot] == past_byes[byes[0]]
-        ]
+        may_rest = [bot for bot in places if byes and past_byes[bot] == past_byes[byes[0]]]
         tables = match_exactly(tables, may_rest, meetings)
 
     resting = set(places).difference(*tables)
     return Round(
         tables=tuple(
-            tuple(sorted(standings[bot] for bot in table))
-            for table in sorted(tables, key=min)
+            tuple(sorted(standings[bot] for bot in table)) for table in sorted(tables, key=min)
         ),
         byes=tuple(sorted(standings[bot] for bot in resting)),
     )
@@ -97,16 +92,12 @@ def _meetings(standings: Sequence[str], earlier: Sequence[Round]) -> Meetings:
     meetings = [[0] * len(standings) for _ in standings]
     for past in earlier:
         for table in past.tables:
-            for one, other in permutations(
-                [place[name] for name in table if name in place], 2
-            ):
+            for one, other in permutations([place[name] for name in table if name in place], 2):
                 meetings[one][other] += 1
     return meetings
 
 
-def _seat_greedily(
-    waiting: list[int], seats: int, meetings: Meetings
-) -> list[list[int]]:
+def _seat_greedily(waiting: list[int], seats: int, meetings: Meetings) -> list[list[int]]:
     tables = []
     while waiting:
         table = [waiting.pop(0)]
@@ -135,12 +126,8 @@ def _swap_away_rematches(tables: list[list[int]], meetings: Meetings) -> None:
         improved = False
         for index, table in enumerate(tables):
             if any(meetings[one][other] for one, other in combinations(table, 2)):
-                nearest = sorted(
-                    (abs(other - index), other) for other in range(len(tables))
-                )
-                improved |= any(
-                    _trade(table, tables[other], meetings) for _, other in nearest[1:]
-                )
+                nearest = sorted((abs(other - index), other) for other in range(len(tables)))
+                improved |= any(_trade(table, tables[other], meetings) for _, other in nearest[1:])
 
 
 def _trade(ours: list[int], theirs: list[int], meetings: Meetings) -> bool:

@@ -8,15 +8,10 @@ from mk_tourney.harness.ratings._results import Fit
 from mk_tourney.harness.ratings._trueskill import BETA, MU
 
 _SEAT_PRECISION = 4.0
-_DEGREES_OF_FREEDOM = (
-    4.0  # of the skills' Student-t prior: heavy tails let an outlier stand out
-)
+_DEGREES_OF_FREEDOM = 4.0  # of the skills' Student-t prior: heavy tails let an outlier stand out
 _TOLERANCE = 1e-4
 _MAX_PASSES = 1000
-_PRIOR_UPDATES_A_PASS = 10
-_TRUSTED_DISTANCE = (
-    1e-3  # this close, the last expansion of the likelihood is as good as new
-)
+_TRUSTED_DISTANCE = 1e-3  # this close, the last expansion of the likelihood is as good as new
 
 
 def fit_batch(games: Games) -> Fit:
@@ -33,22 +28,14 @@ def fit_batch(games: Games) -> Fit:
             expanded_at = parameters
             gradient, information = evidence(games, expanded_at)
         covariance = np.linalg.inv(information + np.diag(precision))
-        slope = (
-            gradient - information @ (parameters - expanded_at) - precision * parameters
-        )
+        slope = gradient - information @ (parameters - expanded_at) - precision * parameters
         step = covariance @ slope
         parameters = parameters + step
 
         learned, squared_spread = _learn_prior(
-            parameters[:bots],
-            covariance.diagonal()[:bots],
-            precision[:bots],
-            squared_spread,
+            parameters[:bots], covariance.diagonal()[:bots], precision[:bots], squared_spread
         )
-        if (
-            max(np.abs(step).max(), np.abs(learned / precision[:bots] - 1).max())
-            < _TOLERANCE
-        ):
+        if max(np.abs(step).max(), np.abs(learned / precision[:bots] - 1).max()) < _TOLERANCE:
             break
         precision[:bots] = learned
     else:
@@ -71,20 +58,9 @@ def fit_batch(games: Games) -> Fit:
 def _learn_prior(
     skills: Floats, variance: Floats, precision: Floats, squared_spread: float
 ) -> tuple[Floats, float]:
-    """Re-estimate the field's spread and each bot's prior precision.
-
-    Between updates each bot answers its new prior as if the others stood still. That leads to the
-    same fixed point as inverting the full matrix every time, with far fewer inversions.
-    """
-    precision_from_games = (1 / variance - precision).clip(min=0)
-    weighted_skills = skills / variance
-    for _ in range(_PRIOR_UPDATES_A_PASS):
-        weight = precision * squared_spread
-        bots_measured = (1 - precision * variance).sum()
-        squared_spread = float((1 + (weight * skills**2).sum()) / (1 + bots_measured))
-        precision = (_DEGREES_OF_FREEDOM + 1) / (
-            _DEGREES_OF_FREEDOM * squared_spread + skills**2 + variance
-        )
-        variance = 1 / (precision_from_games + precision)
-        skills = weighted_skills * variance
-    return precision, squared_spread
+    """Re-estimate each bot's prior precision, and the squared spread of the field."""
+    weight = precision * squared_spread
+    bots_measured = (1 - precision * variance).sum()
+    squared_spread = float((1 + (weight * skills**2).sum()) / (1 + bots_measured))
+    scatter = _DEGREES_OF_FREEDOM * squared_spread + skills**2 + variance
+    return (_DEGREES_OF_FREEDOM + 1) / scatter, squared_spread

@@ -15,9 +15,7 @@ def caveats(games: Games) -> Iterator[str]:
         yield "No game had a winner, so every rating is only the starting assumption."
         return
     bots = len(games.names)
-    played = np.sum(
-        [np.bincount(seated, games.count, bots) for seated in games.seating], axis=0
-    )
+    played = np.sum([np.bincount(seated, games.count, bots) for seated in games.seating], axis=0)
 
     if idle := [games.names[bot] for bot in np.flatnonzero(played == 0)]:
         yield f"Rated by assumption alone, for want of a game with a winner: {_listing(idle)}."

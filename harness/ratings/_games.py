@@ -42,9 +42,7 @@ def decided_games(names: Sequence[str], outcomes: Outcomes) -> Games:
 
     winners = [winner for _, winner in outcomes]
     for seat in set(winners) - {None, *range(seats)}:
-        raise ValueError(
-            f"a winner must be None or a seat from 0 to {seats - 1}, not {seat!r}"
-        )
+        raise ValueError(f"a winner must be None or a seat from 0 to {seats - 1}, not {seat!r}")
     winner = np.array([seats if seat is None else seat for seat in winners], np.int64)
 
     # Floating-point sums depend on their order, so the caller's order must not survive.
@@ -72,11 +70,7 @@ def _seating(field: Sequence[str], tables: Sequence[tuple[str, ...]]) -> Ints:
         )
     number = {name: index for index, name in enumerate(field)}
     try:
-        bots = np.fromiter(
-            map(number.__getitem__, chain.from_iterable(tables)), np.int64
-        )
+        bots = np.fromiter(map(number.__getitem__, chain.from_iterable(tables)), np.int64)
     except KeyError as unknown:
-        raise ValueError(
-            f"{unknown} played a game but is not among the bots to rate"
-        ) from None
+        raise ValueError(f"{unknown} played a game but is not among the bots to rate") from None
     return bots.reshape(len(tables), sizes[0]).T

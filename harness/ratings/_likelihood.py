@@ -8,9 +8,7 @@ import numpy as np
 from mk_tourney.harness.ratings._games import Floats, Games
 from mk_tourney.harness.ratings._win_chance import derivatives
 
-_CHUNK = (
-    512  # entries at a time: the quadrature's arrays then stay in the processor's cache
-)
+_CHUNK = 512  # entries at a time: the quadrature's arrays then stay in the processor's cache
 
 
 def evidence(games: Games, parameters: Floats) -> tuple[Floats, Floats]:
@@ -29,9 +27,7 @@ def evidence(games: Games, parameters: Floats) -> tuple[Floats, Floats]:
     half = np.zeros((size, size))
     diagonal = np.zeros(size)
     for (left, right), weight in ties.items():
-        np.subtract.at(
-            half.reshape(-1), games.seating[left] * size + games.seating[right], weight
-        )
+        np.subtract.at(half.reshape(-1), games.seating[left] * size + games.seating[right], weight)
         on_left = np.bincount(games.seating[left], weight, bots)
         on_right = np.bincount(games.seating[right], weight, bots)
         diagonal[:bots] += on_left + on_right
@@ -44,22 +40,16 @@ def evidence(games: Games, parameters: Floats) -> tuple[Floats, Floats]:
     return gradient, information
 
 
-def _seat_terms(
-    games: Games, strength: Floats
-) -> tuple[Floats, dict[tuple[int, int], Floats]]:
+def _seat_terms(games: Games, strength: Floats) -> tuple[Floats, dict[tuple[int, int], Floats]]:
     """For each entry: the pull on each seat's strength, and how firmly each two seats are tied.
 
     Only differences of strength matter, so the ties are the whole Hessian.
     """
     pull = np.empty_like(strength)
-    ties = {
-        pair: np.empty(len(games.count)) for pair in combinations(range(games.seats), 2)
-    }
+    ties = {pair: np.empty(len(games.count)) for pair in combinations(range(games.seats), 2)}
     for winner, chunk in _chunks(games):
         losers = [seat for seat in range(games.seats) if seat != winner]
-        gradient, information = derivatives(
-            strength[winner, chunk] - strength[losers, chunk]
-        )
+        gradient, information = derivatives(strength[winner, chunk] - strength[losers, chunk])
         pull[winner, chunk] = gradient.sum(axis=0)
         pull[losers, chunk] = -gradient
         for loser, weight in zip(losers, information.sum(axis=1), strict=True):

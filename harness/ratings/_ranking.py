@@ -30,8 +30,7 @@ def rank(names: Sequence[str], fit: Fit) -> tuple[BotRating, ...]:
             best_rank=min(int(best[bot]), place),
             worst_rank=max(int(worst[bot]), place),
             p_best=float(p_best[bot]),
-            separable_from_next=place == len(order)
-            or _separable(fit, bot, order[place]),
+            separable_from_next=place == len(order) or _separable(fit, bot, order[place]),
         )
         for place, bot in enumerate(order, start=1)
     )
@@ -39,11 +38,7 @@ def rank(names: Sequence[str], fit: Fit) -> tuple[BotRating, ...]:
 
 def _separable(fit: Fit, upper: int, lower: int) -> bool:
     covariance = fit.covariance
-    variance = (
-        covariance[upper, upper]
-        + covariance[lower, lower]
-        - 2 * covariance[upper, lower]
-    )
+    variance = covariance[upper, upper] + covariance[lower, lower] - 2 * covariance[upper, lower]
     return bool(fit.mu[upper] - fit.mu[lower] > _Z_95 * math.sqrt(max(variance, 0)))
 
 
@@ -56,13 +51,7 @@ def _simulate_ranks(fit: Fit) -> tuple[Ints, Ints, Floats]:
     ranks = np.empty((_DRAWS, bots), np.int16)
     for part in np.split(ranks, _DRAWS // _DRAWS_AT_A_TIME):
         skills = fit.mu + rng.standard_normal(part.shape) @ factor.T
-        np.put_along_axis(
-            part, np.argsort(-skills, axis=1), np.arange(1, bots + 1), axis=1
-        )
+        np.put_along_axis(part, np.argsort(-skills, axis=1), np.arange(1, bots + 1), axis=1)
     ranks.sort(axis=0)
     tail = _DRAWS // 40
-    return (
-        ranks[tail].astype(np.int64),
-        ranks[-1 - tail].astype(np.int64),
-        (ranks == 1).mean(0),
-    )
+    return (ranks[tail].astype(np.int64), ranks[-1 - tail].astype(np.int64), (ranks == 1).mean(0))

@@ -14,9 +14,7 @@ _METHODS = {"batch": fit_batch, "classic": fit_classic}
 
 
 def rate(
-    names: Sequence[str],
-    outcomes: Outcomes,
-    method: Literal["batch", "classic"] = "batch",
+    names: Sequence[str], outcomes: Outcomes, method: Literal["batch", "classic"] = "batch"
 ) -> Ratings:
     """Rate `names` from counts of (names by seat, winning seat or None), in any order.
 
@@ -28,9 +26,7 @@ def rate(
     Raises ValueError if there are no games, or they name other bots or mix table sizes.
     """
     if method not in _METHODS:
-        raise ValueError(
-            f"unknown rating method {method!r}: choose {' or '.join(_METHODS)}"
-        )
+        raise ValueError(f"unknown rating method {method!r}: choose {' or '.join(_METHODS)}")
     games = decided_games(names, outcomes)
     fit = _METHODS[method](games)
     return Ratings(

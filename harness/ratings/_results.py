@@ -17,9 +17,7 @@ class BotRating:
     best_rank: int
     worst_rank: int
     p_best: float
-    separable_from_next: (
-        bool  # the gap's 95% interval excludes 0; True for the last bot
-    )
+    separable_from_next: bool  # the gap's 95% interval excludes 0; True for the last bot
 
 
 @dataclass(frozen=True)
@@ -28,9 +26,7 @@ class Ratings:
 
     method: str
     bots: tuple[BotRating, ...]  # best first, ties by name
-    seat_effects: tuple[
-        float, ...
-    ]  # in rating points, first seat first; empty for classic
+    seat_effects: tuple[float, ...]  # in rating points, first seat first; empty for classic
     warnings: tuple[str, ...]  # plain sentences
 
 

@@ -51,19 +51,14 @@ def _several_losers(leads: Floats) -> tuple[Floats, Floats]:
         information[loser, loser] += np.einsum("gn,n->g", weighted_v[loser], z)
         information[loser, loser] += leads[loser] * gradient[loser]
         for other in range(loser):
-            information[loser, other] -= np.einsum(
-                "gn,gn->g", weighted_v[loser], v[other]
-            )
+            information[loser, other] -= np.einsum("gn,gn->g", weighted_v[loser], v[other])
             information[other, loser] = information[loser, other]
     return gradient, information
 
 
 def _grid(reach: int) -> Floats:
     # One point past the end, so that `reach` itself has a right-hand neighbour.
-    return (
-        np.arange(2 * reach * _STEPS_PER_UNIT + 2, dtype=np.float64) / _STEPS_PER_UNIT
-        - reach
-    )
+    return np.arange(2 * reach * _STEPS_PER_UNIT + 2, dtype=np.float64) / _STEPS_PER_UNIT - reach
 
 
 def _locate(points: Floats, reach: int) -> tuple[Ints, Floats]:
@@ -82,9 +77,7 @@ def _interpolate(table: Floats, row: Ints, fraction: Floats) -> Floats:
 
 @cache
 def _v_table() -> Floats:
-    return np.array(
-        [ENVIRONMENT.v_win(t, 0) for t in _grid(_MAX_LEAD + _NODE_REACH).tolist()]
-    )
+    return np.array([ENVIRONMENT.v_win(t, 0) for t in _grid(_MAX_LEAD + _NODE_REACH).tolist()])
 
 
 @cache
@@ -97,9 +90,4 @@ def _quadrature() -> tuple[Floats, Floats, Floats, Floats]:
     t, v = _grid(_MAX_LEAD + _NODE_REACH), _v_table()
     log_cdf = -(t * t + math.log(2 * math.pi)) / 2 - np.log(v)
     points = _grid(_MAX_LEAD)[:, np.newaxis] + z
-    return (
-        z,
-        node_weights,
-        np.exp(np.interp(points, t, log_cdf)),
-        np.interp(points, t, v),
-    )
+    return (z, node_weights, np.exp(np.interp(points, t, log_cdf)), np.interp(points, t, v))
