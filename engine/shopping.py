@@ -1,0 +1,49 @@
+"""Shopping lists: the simplest good strategy, and a fast guide for playouts."""
+
+from operator import index
+from typing import Any
+
+from mk_tourney.engine.items import ITEM_IDS, item_number
+from mk_tourney.engine.wishes import MAX_WISHES, Wishes
+
+
+class ShoppingList:
+    """What to build, most wanted first: ids, or (id, copies to own) pairs.
+
+    >>> ShoppingList(("ranch", 5), ("cheese_factory", 2), "train_station")
+    ShoppingList(('ranch', 5), ('cheese_factory', 2), ('train_station', 1))
+
+    `State.next_purchase` follows it. Entries that are not in play are passed over.
+    """
+
+    def __cinit__(self) -> None:  # compiled, even an object that skipped __init__ is safe
+        self._wishes: Wishes = Wishes()
+
+    def __init__(self, *entries: str | tuple[str, int]) -> None:
+        if len(entries) > MAX_WISHES:
+            raise ValueError(f"a shopping list holds at most {MAX_WISHES} entries")
+        wishes = Wishes()
+        wishes.clear()
+        for entry in entries:
+            pair = entry if isinstance(entry, tuple | list) else (entry, 1)
+            if len(pair) != 2:
+                raise ValueError(f"an entry is an id or an (id, copies) pair, not {entry!r}")
+            copies = index(pair[1])
+            if not 1 <= copies <= 15:
+                raise ValueError(f"copies must be from 1 to 15, not {copies} in {entry!r}")
+            wishes.add(item_number(pair[0]), copies)
+        self._wishes = wishes
+
+    @property
+    def entries(self) -> tuple[tuple[str, int], ...]:
+        """The list as (id, copies to own) pairs."""
+        wishes = self._wishes
+        return tuple(
+            [(ITEM_IDS[wishes.items[at]], wishes.copies[at]) for at in range(wishes.length)]
+        )
+
+    def __repr__(self) -> str:
+        return f"ShoppingList({', '.join(map(repr, self.entries))})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ShoppingList, self.entries
