@@ -1,0 +1,17 @@
+"""Everything that a bot needs, in one import."""
+
+from mk_tourney.bots.bot import Bot
+from mk_tourney.bots.hooks import hookimpl
+from mk_tourney.engine import CARDS, LANDMARKS, Action, Rules, ShoppingList, State, Town
+
+__all__ = [
+    "CARDS",
+    "LANDMARKS",
+    "Action",
+    "Bot",
+    "Rules",
+    "ShoppingList",
+    "State",
+    "Town",
+    "hookimpl",
+]
