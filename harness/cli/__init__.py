@@ -1,0 +1,72 @@
+"""The `mk-tourney` command. Each subcommand is the function `command` in a module of its name."""
+
+import importlib
+import os
+import sys
+
+import click
+
+from mk_tourney.harness.errors import TourneyError, UsageError
+from mk_tourney.harness.text import printable
+
+# Listed here, so that --help need import none of them.
+_COMMANDS = {
+    "run": "Play a tournament and print its leaderboard.",
+    "bots": "List the bots that would play, and those that fail to load.",
+    "new": "Write a small working bot to start from.",
+    "check": "Test a bot as a submission is tested.",
+    "duel": "Find out which of two bots is stronger.",
+    "play": "Play against bots in the terminal.",
+    "leaderboard": "Print or export a tournament's results, without playing.",
+    "replay": "List a tournament's kept games, or tell one turn by turn.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            from mk_tourney.engine.errors import did_you_mean
+
+            ctx.fail(f"No such command {cmd_name!r}{did_you_mean(cmd_name, _COMMANDS)}.")
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        # Left to click, Ctrl-C would print "Aborted!" and exit with 1.
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt as interrupt:
+            advice = getattr(interrupt, "__notes__", [])
+            click.echo(printable(" ".join(["\nInterrupted.", *advice])), err=True)
+            ctx.exit(130)
+        except TourneyError as error:
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            ctx.exit(2 if isinstance(error, UsageError) else 1)
+        except BrokenPipeError:
+            raise  # click ends quietly when a reader such as `head` has gone
+        except OSError as error:
+            where = f": {error.filename}" if error.filename else ""
+            click.echo(printable(f"Error: {error.strerror or error}{where}"), err=True)
+            ctx.exit(1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mk-tourney", prog_name="mk-tourney")
+def _cli() -> None:
+    """Tournaments for bots that play Machi Koro."""
+
+
+def main() -> None:
+    # Ratings are small matrices: BLAS threads would only compete with the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in sys.stdout, sys.stderr:
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    _cli(prog_name="mk-tourney")
