@@ -1,0 +1,1 @@
+"""A `Report` as people read it: terminal tables, published files and the page."""

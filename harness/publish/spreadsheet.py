@@ -1,0 +1,58 @@
+"""Tables as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, fields
+
+from mk_tourney.harness.publish.board import Board, Estimate
+from mk_tourney.harness.publish.details import Details
+
+_CONTRACT = ("rank", "name", "mu", "sigma", "games", "wins", "faults", "status", "reason")
+_ESTIMATE = tuple(field.name for field in fields(Estimate))
+MARKER = "mk_tourney_version"  # the last column
+
+
+def board_csv(board: Board) -> str:
+    """Return a row a bot. The rules and settings are columns too, the same in every row."""
+    settings = asdict(board.tournament)
+    version = settings.pop("version")
+    settings |= settings.pop("rules")
+    settings |= {"missing_games": board.missing_games, "warnings": board.warnings, MARKER: version}
+    rows = [
+        [
+            *(getattr(row, column) for column in _CONTRACT),
+            *(getattr(row.estimate, column, None) for column in _ESTIMATE),
+            round(row.wins / row.games, 4) if row.games else None,
+            row.description,
+            *settings.values(),
+        ]
+        for row in board.entries
+    ]
+    return _csv([[*_CONTRACT, *_ESTIMATE, "win_rate", "description", *settings], *rows])
+
+
+def head_to_head_csv(board: Board, details: Details) -> str:
+    names = [row.name for row in board.ranked]
+    rows: list[list[object]] = [["name", *names]]
+    for name in names:
+        records = (details.record(name, other) for other in names)
+        rows.append([name, *(round(a / (a + b), 4) if a + b else None for a, b in records)])
+    return _csv(rows)
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list):
+        value = " ".join(value)
+    # A spreadsheet would run such text as a formula.
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return value

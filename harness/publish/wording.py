@@ -1,0 +1,128 @@
+"""The phrases and number formats that every table shares."""
+
+from mk_tourney.harness.publish.board import Board, FaultNote, Row, Tournament
+from mk_tourney.harness.text import counted
+
+NOT_KNOWN = "-"
+STATUSES = {"ranked": "ranked", "disqualified": "disqualified", "failed_to_load": "failed to load"}
+EXPLANATION = (
+    "A rating estimates skill from who won each game. At two seats, a lead of 1 point means "
+    "winning about 57% of games, and 4 points about 75%. The ± interval and the range of ranks "
+    "each hold the truth 95% of the time, and the chance of being best is how often a bot comes "
+    "first among the skills that fit the results. Where the gap between two neighbours could be "
+    "luck, the lower is marked = and the two should be read as tied."
+)
+HEAD_TO_HEAD = "How often the row beat the column, in the shared games that one of the two won."
+
+_EXPANSIONS = {"harbor": "Harbor", "millionaires_row": "Millionaire's Row"}
+_MARKETS = {"full": "full market", "ten_piles": "ten-pile market", "five_five_two": "5-5-2 market"}
+_SEATS = {2: "Two", 3: "Three", 4: "Four", 5: "Five"}
+_FAULTS = {
+    "illegal": "illegal move",
+    "wrong_type": "answer of the wrong type",
+    "timeout": "out of time",
+    "memory": "out of memory",
+    "protocol": "garbled answer",
+}
+# Each option in words, when on and when off.
+_SWITCHES = {
+    "reroll_same_dice": ("re-rolls keep the number of dice", "re-rolls may change the dice"),
+    "extra_turns_chain": ("extra turns chain", "extra turns do not chain"),
+    "swap_optional": ("swaps are optional", "swaps are compulsory"),
+}
+
+
+def title(tournament: Tournament) -> str:
+    seats = _SEATS.get(tournament.players, tournament.players)
+    return f"{seats}-player {'Swiss' if tournament.format == 'swiss' else tournament.format}"
+
+
+def edition(tournament: Tournament) -> str:
+    rules = tournament.rules
+    boxes = " and ".join(_EXPANSIONS[name] for name in rules["expansions"])
+    return f"{boxes or 'Base game'}, {_MARKETS[rules['market']]}"
+
+
+def conditions(board: Board) -> dict[str, str]:
+    """Return how the tournament was played, a phrase for each heading."""
+    tournament = board.tournament
+    options = [on if tournament.rules[name] else off for name, (on, off) in _SWITCHES.items()]
+    order = f"restaurants are paid {tournament.rules['restaurant_order']}"
+    schedule = [
+        counted(tournament.tables, "sampled table" if tournament.sampled else "table"),
+        f"{counted(tournament.games_per_table, 'game')} a table",
+    ]
+    if tournament.rounds is not None:
+        schedule.insert(0, counted(tournament.rounds, "round"))
+    limits = f"{tournament.time_limit:g} s of CPU a game, {tournament.memory_limit:,} MiB"
+    return {
+        "Rules": f"{edition(tournament)}; {', '.join([order, *options])}",
+        "Schedule": ", ".join(schedule),
+        "Rating": f"TrueSkill, {tournament.rating}",
+        "Sandbox": "none (bots were trusted)"
+        if tournament.trusted
+        else f"{', '.join(tournament.sandbox) or 'none'}; {limits}",
+        "Version": f"mk-tourney {tournament.version}",
+    }
+
+
+def unfinished(board: Board) -> str:
+    """Return a sentence if games are still to be played, else nothing."""
+    missing = counted(board.missing_games, "game")
+    return f"Unfinished: {missing} still to play." if board.missing_games else ""
+
+
+def verdict(board: Board) -> str:
+    """Say who is best and how sure that is."""
+    rated = [(row.name, row.estimate) for row in board.ranked if row.estimate]
+    if not rated:
+        return "No bot has a rating yet."
+    name, estimate = rated[0]
+    odds = f"Its chance of being best is {chance(board.ranked[0])}."
+    if len(rated) == 1 or estimate.separable_from_next:
+        return f"{name} leads, clear of the field. {odds}"
+    return f"{name} leads, but cannot be told apart from {rated[1][0]}. {odds}"
+
+
+def rating(row: Row) -> str:
+    return NOT_KNOWN if row.mu is None else f"{row.mu:.2f} ±{margin(row)}"
+
+
+def margin(row: Row) -> str:
+    return f"{(row.estimate.high - row.estimate.low) / 2:.2f}" if row.estimate else NOT_KNOWN
+
+
+def rank(row: Row) -> str:
+    return NOT_KNOWN if row.rank is None else str(row.rank)
+
+
+def rank_range(row: Row, dash: str = "-") -> str:
+    if row.estimate is None:
+        return NOT_KNOWN
+    best, worst = row.estimate.best_rank, row.estimate.worst_rank
+    return str(best) if best == worst else f"{best}{dash}{worst}"
+
+
+def chance(row: Row) -> str:
+    """The figure comes from a few thousand draws, so it never claims certainty."""
+    if row.estimate is None:
+        return NOT_KNOWN
+    share = row.estimate.p_best
+    return "<1%" if share < 0.01 else ">99%" if share > 0.99 else f"{share:.0%}"
+
+
+def win_rate(row: Row) -> str:
+    return f"{row.wins / row.games:.1%}" if row.games else NOT_KNOWN
+
+
+def cause(kind: str, message: str) -> str:
+    named = _FAULTS.get(kind, kind)
+    return f"{named}: {message}" if message else named
+
+
+def first_fault(note: FaultNote) -> str:
+    return f"First fault (replay {note.replay}): {cause(note.kind, note.message)}"
+
+
+def share(wins: int, losses: int) -> str:
+    return f"{wins / (wins + losses):.0%}" if wins + losses else NOT_KNOWN
