@@ -10,6 +10,7 @@ cimport mk_tourney.engine.game_setup as game_setup
 cimport mk_tourney.engine.legal as legal
 cimport mk_tourney.engine.playout as playouts
 cimport mk_tourney.engine.position as positions
+cimport mk_tourney.engine.survey as surveys
 cimport mk_tourney.engine.town as town
 cimport mk_tourney.engine.turn as turns
 from mk_tourney.engine.actions cimport Action
@@ -32,6 +33,7 @@ cdef class State:
 cdef State wrap(Table table)
 @cython.locals(checked=Action)
 cdef int _legal_code(State state, object action) except -1
+cdef bytes _survey(Table table, list action_codes)
 @cython.locals(checked=ShoppingList)
 cdef Wishes _wishes(object plan)
 cdef int _within(str name, object value, int least, int most) except -1

@@ -1,7 +1,7 @@
 """The public face of a game. Every argument is checked here, before the rules see it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import index
 from typing import Any
 
@@ -16,6 +16,7 @@ import mk_tourney.engine.game_setup as game_setup
 import mk_tourney.engine.legal as legal
 import mk_tourney.engine.playout as playouts
 import mk_tourney.engine.position as positions
+import mk_tourney.engine.survey as surveys
 import mk_tourney.engine.town as town
 import mk_tourney.engine.turn as turns
 from mk_tourney.engine.actions import Action
@@ -27,6 +28,7 @@ from mk_tourney.engine.payment import Payment
 from mk_tourney.engine.refusals import explain
 from mk_tourney.engine.rules import Rules
 from mk_tourney.engine.shopping import ShoppingList
+from mk_tourney.engine.survey import COLUMNS
 from mk_tourney.engine.table import Table
 from mk_tourney.engine.town import Town
 from mk_tourney.engine.wishes import Wishes
@@ -38,6 +40,7 @@ _STAND_IN = turns.opening(_BASE_GAME)
 # Lists of legal actions recur, so they are kept, by step and set of arguments.
 _LISTS: list[dict[int, tuple[Action, ...]]] = [{} for _ in range(codes.OVER + 1)]
 _MOST_LISTS = 20_000
+_NO_ACTION = -1
 
 
 class State:
@@ -235,6 +238,34 @@ class State:
         winner = playouts.play_out(self._table.copy(), word, wishes)
         return None if winner < 0 else winner
 
+    def survey(self, actions: Iterable[Action] | None = None) -> bytes:
+        """Return the table as numbers; with `actions`, the table after each one. Nothing changes.
+
+        A table is one row a seat, of one signed byte for each of `survey_columns()`. Figures
+        stop at 127 either way. A roll that has landed is played out up to the build: it is kept,
+        a tuna roll is 7, and any other decision on the way takes `suggested_action`.
+
+        >>> rows = State(players=2).survey()  # numpy.frombuffer(rows, "int8") reads them too
+        >>> rows[State.survey_columns().index("coins")]
+        3
+        """
+        if actions is None:
+            return _survey(self._table, [_NO_ACTION])
+        return _survey(self._table, [_legal_code(self, action) for action in actions])
+
+    @staticmethod
+    def survey_columns() -> tuple[str, ...]:
+        """Return the names of the columns of `survey`, which are the same under all rules.
+
+        A card or landmark id: the copies that the seat owns. "closed:ID": those that are closed.
+        "market:ID": the face-up copies. "income:1" to "income:14": `roll_income`, if the seat
+        rolled now. "coins", "invested", "cost_to_win": as in `Town`. "landmarks_left": their
+        number. "building": 1 if the seat is about to build. "wait": the turns before its next
+        roll. "extra_turn": 1 if that roll is an extra turn. "dice": the number that earns it
+        more. "passive": the sixths of a coin that it expects from one roll by each opponent.
+        """
+        return COLUMNS
+
     def to_dict(self) -> dict[str, Any]:
         """Return the position, ready for JSON."""
         return positions.write(self._table)
@@ -291,6 +322,18 @@ def _legal_code(state: State, action: object) -> int:
     if not legal.allows(state._table, checked._code):
         raise IllegalAction(explain(state, checked))
     return checked._code
+
+
+def _survey(table: Table, action_codes: list[int]) -> bytes:
+    size = table.setup.players * surveys.WIDTH
+    rows = bytearray(len(action_codes) * size)
+    for at in range(len(action_codes)):
+        trial = table.copy()
+        if action_codes[at] != _NO_ACTION:
+            turns.apply(trial, action_codes[at])
+        surveys.settle(trial)
+        surveys.write(trial, rows, at * size)
+    return bytes(rows)
 
 
 def _wishes(plan: object) -> Wishes:
