@@ -14,8 +14,8 @@ from mk_tourney.harness.report import Conditions, Entry, Report, Status
 _FAULTS_SHOWN = 5
 _NAME_LENGTH = 64  # a file that failed to load is listed under its stem, whatever that is
 _DESCRIPTION_LENGTH = 200
-_MESSAGE_LENGTH = 600
-_TRACEBACK_LENGTH = 3000
+MESSAGE_LENGTH = 600
+TRACEBACK_LENGTH = 3000
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ def board_of(report: Report, *, keep_paths: bool = False) -> Board:
         games_without_winner=without_winner,
         seat_wins=seat_wins,
         seat_effects=[_rounded(effect) for effect in report.seat_effects],
-        warnings=[one_line(scrub(warning), 2 * _MESSAGE_LENGTH) for warning in report.warnings],
+        warnings=[one_line(scrub(warning), 2 * MESSAGE_LENGTH) for warning in report.warnings],
         entries=[_row(entry, report, scrub) for entry in report.entries],
     )
 
@@ -151,7 +151,7 @@ def _row(entry: Entry, report: Report, scrub: Callable[[str], str]) -> Row:
         wins=entry.wins,
         faults=entry.faults,
         status=entry.status,
-        reason=None if entry.reason is None else one_line(scrub(entry.reason), _MESSAGE_LENGTH),
+        reason=None if entry.reason is None else one_line(scrub(entry.reason), MESSAGE_LENGTH),
         description=one_line(scrub(entry.description), _DESCRIPTION_LENGTH),
         estimate=None
         if rating is None
@@ -185,8 +185,8 @@ def _fault_notes(entry: Entry, report: Report, scrub: Callable[[str], str]) -> I
                     seat=fault.seat,
                     move=fault.move,
                     kind=fault.kind,
-                    message=one_line(scrub(fault.message), _MESSAGE_LENGTH),
-                    traceback=last_lines(scrub(fault.traceback), _TRACEBACK_LENGTH),
+                    message=one_line(scrub(fault.message), MESSAGE_LENGTH),
+                    traceback=last_lines(scrub(fault.traceback), TRACEBACK_LENGTH),
                     position=dict(fault.position),
                 )
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from mk_tourney.harness.publish.board import MESSAGE_LENGTH, TRACEBACK_LENGTH, Board
 from mk_tourney.harness.publish.scrub import last_lines, one_line, without_paths
 from mk_tourney.harness.report import KeptGame, Report
 
@@ -45,6 +46,19 @@ class Details:
         return self.beat.get(name, {}).get(opponent, 0), self.beat.get(opponent, {}).get(name, 0)
 
 
+@dataclass(frozen=True)
+class HeadToHead:
+    """The full matrix of ranked bots: `wins[i][j]` is how often bot i won with bot j present."""
+
+    names: list[str]
+    wins: list[list[int]]
+
+    @classmethod
+    def of(cls, board: Board, details: Details) -> "HeadToHead":
+        names = [row.name for row in board.ranked]
+        return cls(names, [[details.record(name, other)[0] for other in names] for name in names])
+
+
 def details_of(report: Report) -> Details:
     return Details(_beat(report), _rounds(report), [_game(game) for game in report.kept_games])
 
@@ -82,8 +96,8 @@ def _game(game: KeptGame) -> Game:
             seat=fault.seat,
             move=fault.move,
             kind=fault.kind,
-            message=one_line(without_paths(fault.message), 600),
-            traceback=last_lines(without_paths(fault.traceback), 3000),
+            message=one_line(without_paths(fault.message), MESSAGE_LENGTH),
+            traceback=last_lines(without_paths(fault.traceback), TRACEBACK_LENGTH),
         )
         for fault in game.faults
     ]

@@ -6,6 +6,8 @@ from functools import cache
 from types import UnionType
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
+from mk_tourney.harness.text import printable
+
 FORMAT_VERSION = 1
 MARKER = '"generator": "mk-tourney"'
 
@@ -19,13 +21,13 @@ class NewerFormat(ValueError):
 
 def to_json(document: object, indent: int | None = None) -> str:
     stamped = {"format_version": FORMAT_VERSION, "generator": "mk-tourney", **vars(document)}
-    text = json.dumps(stamped, default=vars, indent=indent, ensure_ascii=False, allow_nan=False)
+    text = json.dumps(stamped, default=vars, indent=indent, allow_nan=False)
     return text + "\n"
 
 
 def from_json(kind: type[_Document], data: bytes) -> _Document:
     """Return the document. ValueError names the first field that is wrong; others are ignored."""
-    document = json.loads(data)
+    document = json.loads(data, parse_constant=_refuse)
     version = document.get("format_version") if isinstance(document, dict) else None
     if type(version) is not int or version < 1:
         raise ValueError("it has no format_version")
@@ -35,9 +37,15 @@ def from_json(kind: type[_Document], data: bytes) -> _Document:
     return checked
 
 
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is not a number")
+
+
 def _checked(kind: Any, value: Any, name: str) -> Any:
-    if kind is Any or (type(value) is kind and kind in (str, bool)):
+    if kind is Any or (kind is bool and type(value) is bool):
         return value
+    if kind is str and type(value) is str:
+        return value if value.isprintable() else printable(value)
     if kind is int and type(value) is int and 0 <= value < 2**63:
         return value
     if kind is float and type(value) in (int, float) and abs(value) < 1e300:

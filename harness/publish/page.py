@@ -1,16 +1,130 @@
-"""A tournament's index.html: one file that needs no network."""
+"""A tournament's index.html, and the index of several: single files that need no network."""
 
-import html
-from collections.abc import Sequence
+import base64
+import hashlib
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from mk_tourney.harness.publish.board import Board
+from mk_tourney.engine import CARDS, LANDMARKS, Rules, State
+from mk_tourney.harness.publish import wording
+from mk_tourney.harness.publish.board import Board, Row
 from mk_tourney.harness.publish.details import Details
-from mk_tourney.harness.publish.terminal import board_text
+from mk_tourney.harness.publish.frames import replays
+from mk_tourney.harness.text import counted
+
+if TYPE_CHECKING:
+    import jinja2
 
 MARKER = '<meta name="generator" content="mk-tourney">'
+_TEMPLATES = Path(__file__).parent / "templates"
+_SCRIPTS = ("dom.js", "ranking.js", "matrix.js", "rounds.js", "profile.js", "race.js", "viewer.js")
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """The scale that every rating interval is drawn on."""
+
+    low: float
+    high: float
+    ticks: list[float]
+
+    def at(self, rating: float) -> str:
+        return f"{100 * (rating - self.low) / (self.high - self.low):.2f}%"
 
 
 def tournament_page(board: Board, details: Details, cpu_seconds: Sequence[float | None]) -> str:
-    return (
-        f'<!doctype html><meta charset="utf-8">{MARKER}<pre>{html.escape(board_text(board))}</pre>'
+    """`cpu_seconds` is each entry's CPU time a game, which no other file holds."""
+    script = '\n"use strict";\n' + "\n".join(
+        (_TEMPLATES / name).read_text("utf-8") for name in _SCRIPTS
     )
+    place = {row.name: at for at, row in enumerate(board.entries)}
+    opening = State(board.tournament.players, Rules.from_dict(board.tournament.rules))
+    data = {
+        "bots": [_bot(row, cpu) for row, cpu in zip(board.entries, cpu_seconds, strict=True)],
+        "ranked": len(board.ranked),
+        "beat": [_sparse(details.beat.get(row.name, {}), place) for row in board.ranked],
+        "rounds": [
+            {"tables": [list(table.items()) for table in played.tables], "byes": played.byes}
+            for played in details.rounds
+        ],
+        "cards": [
+            {key: getattr(card, key) for key in ("id", "name", "colour", "rolls", "cost", "text")}
+            for card in sorted(CARDS.values(), key=lambda card: card.rolls)
+        ],
+        "landmarks": [vars(LANDMARKS[landmark]) for landmark in opening.me.landmarks_left],
+        "replays": replays(board, details.games),
+    }
+    return _template("tournament.html").render(
+        board=board,
+        details=details,
+        data=data,
+        axis=_axis(board.ranked),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def index_page(boards: Mapping[str, Board]) -> str:
+    """`boards` is keyed by the name of each tournament's subfolder."""
+    return _template("tournaments.html").render(boards=boards)
+
+
+def _bot(row: Row, cpu_seconds: float | None) -> dict[str, Any]:
+    return {
+        "name": row.name,
+        "rank": row.rank,
+        "status": wording.STATUSES[row.status],
+        "reason": row.reason,
+        "description": row.description,
+        "rating": wording.rating(row),
+        "games": row.games,
+        "won": wording.win_rate(row),
+        "turns": row.mean_turns,
+        "cpu": None if cpu_seconds is None else float(f"{cpu_seconds:.2g}"),
+        "town": {item: round(copies, 2) for item, copies in row.mean_town.items()},
+        "faults": row.faults,
+        "firstFaults": [
+            {"replay": note.replay, "cause": wording.cause(note.kind, note.message)}
+            for note in row.first_faults
+        ],
+        "traceback": row.first_faults[0].traceback if row.first_faults else "",
+    }
+
+
+def _sparse(wins: Mapping[str, int], place: Mapping[str, int]) -> list[int]:
+    """Return opponent, wins, opponent, wins, ...: a large field has mostly never met."""
+    return [number for name, won in wins.items() if name in place for number in (place[name], won)]
+
+
+def _axis(rows: Sequence[Row]) -> _Axis:
+    estimates = [row.estimate for row in rows if row.estimate]
+    low = min((estimate.low for estimate in estimates), default=24.0)
+    high = max((estimate.high for estimate in estimates), default=26.0)
+    span = max(high - low, 0.1)
+    power = 10.0 ** math.floor(math.log10(span / 6))
+    step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= span / 6)
+    low, high = low - span / 25, high + span / 25
+    multiples = range(math.ceil(low / step), math.floor(high / step) + 1)
+    return _Axis(low, high, [round(multiple * step, 6) for multiple in multiples])
+
+
+@cache
+def _template(name: str) -> "jinja2.Template":
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.globals |= {"wording": wording, "counted": counted, "marker": MARKER}
+    environment.filters["commas"] = "{:,}".format
+    return environment.get_template(name)

@@ -1,0 +1,73 @@
+"""`mk-tourney leaderboard`: print, index or export results that exist already."""
+
+from pathlib import Path
+
+import click
+
+from mk_tourney.harness.errors import UsageError
+from mk_tourney.harness.publish import documents, markdown, site, spreadsheet, terminal
+from mk_tourney.harness.publish.details import HeadToHead
+from mk_tourney.harness.publish.reading import Source, require_folder
+from mk_tourney.harness.text import counted, printable
+
+
+@click.command("leaderboard")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "markdown", "csv", "json"], case_sensitive=False),
+    help="How to print it.  [default: table]",
+)
+@click.option("--head-to-head", is_flag=True, help="Print who beat whom instead of the ranking.")
+@click.option(
+    "--export",
+    metavar="SITE",
+    type=click.Path(path_type=Path),
+    help="Copy only the public files to SITE, for a static host. DIR may be a folder of "
+    "tournaments: they are all copied, with an index.",
+)
+@click.option(
+    "--index", is_flag=True, help="Write an index of the tournaments in DIR's subfolders."
+)
+def command(
+    folder: Path, form: str | None, head_to_head: bool, export: Path | None, index: bool
+) -> None:
+    """Print or export the results of the tournament in DIR, without playing.
+
+    DIR needs no store: a cloned folder of public files will do.
+    """
+    if (index or export) and (form or head_to_head):
+        raise UsageError(
+            "--index and --export write files, so leave out --format and --head-to-head."
+        )
+    require_folder(folder)
+    if index:
+        indexed = counted(site.write_index(folder), "tournament")
+        click.echo(printable(f"Indexed {indexed} in {folder / 'index.html'}"))
+    if export:
+        exported = counted(site.export(folder, export), "tournament")
+        click.echo(printable(f"Exported {exported} to {export / 'index.html'}"))
+    if not (index or export):
+        _print(Source(folder), form or "table", head_to_head)
+
+
+def _print(source: Source, form: str, head_to_head: bool) -> None:
+    board = source.board(keep_paths=form == "table")
+    if head_to_head:
+        text = {
+            "table": terminal.head_to_head_text,
+            "markdown": markdown.head_to_head_markdown,
+            "csv": spreadsheet.head_to_head_csv,
+            "json": lambda board, details: documents.to_json(HeadToHead.of(board, details)),
+        }[form](board, source.details)
+    else:
+        text = {
+            "table": terminal.board_text,
+            "markdown": markdown.board_markdown,
+            "csv": spreadsheet.board_csv,
+            "json": lambda board: documents.to_json(board, indent=2),
+        }[form](board)
+    for warning in board.warnings:
+        click.echo(printable(f"Warning: {warning}"), err=True)
+    click.echo(text.rstrip("\n"))

@@ -1,0 +1,122 @@
+"""Read a tournament from its store or, in a cloned folder, from its public files."""
+
+import gzip
+import zlib
+from dataclasses import fields
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from mk_tourney.engine import Rules, State
+from mk_tourney.harness.errors import UsageError
+from mk_tourney.harness.publish.board import Board, board_of
+from mk_tourney.harness.publish.details import Details, details_of
+from mk_tourney.harness.publish.documents import NewerFormat, from_json
+from mk_tourney.harness.publish.folder import (
+    BOARD_FILE,
+    DETAILS_FILE,
+    PUBLIC_FILES,
+    is_ours,
+    public_files,
+)
+from mk_tourney.harness.results import read_report
+
+_LARGEST_FILE = 128 * 2**20
+_RESTORE = "Restore it from git, or run the tournament again."
+_Document = TypeVar("_Document")
+
+
+class Source:
+    """The results in a tournament's folder. A store is preferred: it is never out of date."""
+
+    def __init__(self, folder: Path) -> None:
+        require_folder(folder)
+        self._folder = folder
+        self._report = read_report(folder)
+
+    @property
+    def exists(self) -> bool:
+        return self._report is not None or (self._folder / BOARD_FILE).exists()
+
+    def board(self, *, keep_paths: bool = False) -> Board:
+        if self._report is not None:
+            return board_of(self._report, keep_paths=keep_paths)
+        if not self.exists:
+            raise UsageError(_nothing_in(self._folder))
+        return read_board(self._folder)
+
+    @cached_property
+    def details(self) -> Details:
+        if self._report is not None:
+            return details_of(self._report)
+        players = self.board().tournament.players
+        details = _read(Details, self._folder / DETAILS_FILE)
+        for game in details.games:
+            seats = [game.winner or 0, *(forfeit.seat for forfeit in game.forfeits)]
+            if len(game.seating) != players or max(seats) >= players:
+                raise _damaged(self._folder / DETAILS_FILE, "a game has the wrong seats")
+        return details
+
+    def public_files(self) -> dict[str, bytes]:
+        if self._report is not None:
+            return public_files(self._report)
+        _ = self.details  # reading them refuses damaged files
+        for name in PUBLIC_FILES:
+            if not is_ours(self._folder / name):
+                problem = "is missing or was not written by mk-tourney"
+                raise UsageError(f"{self._folder / name} {problem}. {_RESTORE}")
+        return {name: (self._folder / name).read_bytes() for name in PUBLIC_FILES}
+
+
+def require_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        problem = "is not a folder" if folder.exists() else "does not exist"
+        raise UsageError(f"{folder} {problem}. Give the folder that `mk-tourney run` wrote to.")
+
+
+def tournaments_in(parent: Path) -> list[Path]:
+    """Return the subfolders with a published leaderboard. `local` is for private runs."""
+    return sorted(
+        folder
+        for folder in parent.iterdir()
+        if folder.name != "local" and not folder.name.startswith(".")
+        if (folder / BOARD_FILE).exists()
+    )
+
+
+def read_board(folder: Path) -> Board:
+    board = _read(Board, folder / BOARD_FILE)
+    rules = board.tournament.rules
+    try:
+        State(board.tournament.players, Rules.from_dict(rules))
+        if len(rules) != len(fields(Rules)):
+            raise ValueError("a rule option is missing")
+    except (ValueError, OverflowError) as error:
+        raise _damaged(folder / BOARD_FILE, error) from None
+    return board
+
+
+def _read(kind: type[_Document], path: Path) -> _Document:
+    if not path.is_file():
+        raise UsageError(f"{path} is missing. {_RESTORE}")
+    try:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            data = file.read(_LARGEST_FILE + 1)
+        if len(data) > _LARGEST_FILE:
+            raise ValueError(f"it holds over {_LARGEST_FILE // 2**20} MiB")
+        return from_json(kind, data)
+    except NewerFormat as error:
+        raise UsageError(f"{path} is from a newer mk-tourney: {error}. Upgrade it.") from None
+    except (ValueError, RecursionError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise _damaged(path, error) from None
+
+
+def _damaged(path: Path, why: object) -> UsageError:
+    return UsageError(f"{path} is damaged: {why}. {_RESTORE}")
+
+
+def _nothing_in(folder: Path) -> str:
+    if inside := tournaments_in(folder):
+        names = ", ".join(str(tournament) for tournament in inside[:5])
+        return f"{folder} is not one tournament but a folder of them. Choose one, such as: {names}"
+    return f"{folder} holds no tournament. Play one there with `mk-tourney run --out {folder}`."

@@ -1,0 +1,89 @@
+"""Several tournaments together: their index, and copies for a static host."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from mk_tourney.harness.errors import UsageError
+from mk_tourney.harness.publish import wording
+from mk_tourney.harness.publish.board import Board
+from mk_tourney.harness.publish.folder import check_folder, write_files
+from mk_tourney.harness.publish.markdown import MARKER, escaped, pipe_table
+from mk_tourney.harness.publish.page import index_page
+from mk_tourney.harness.publish.reading import Source, read_board, tournaments_in
+
+_INDEX_FILES = ("README.md", "index.html")
+
+
+def write_index(parent: Path) -> int:
+    """Index the tournaments in the subfolders, and return how many there are."""
+    _check_index_place(parent)
+    folders = tournaments_in(parent)
+    if not folders:
+        raise UsageError(
+            f"no subfolder of {parent} holds a tournament. Give the folder above the tournaments."
+        )
+    _write_index(parent, folders)
+    return len(folders)
+
+
+def export(folder: Path, site: Path) -> int:
+    """Copy the public files of a tournament, or of a folder of them, and return how many."""
+    source = Source(folder)
+    if site.resolve() == folder.resolve():
+        raise UsageError("--export needs a folder of its own, not the one that it copies from.")
+    inside = [sub for sub in tournaments_in(folder) if sub.resolve() != site.resolve()]
+    if source.exists or not inside:
+        write_files(source.public_files(), site)
+        return 1
+    # Read and check everything first, so that a refusal leaves the site as it was.
+    copies = {site / sub.name: Source(sub).public_files() for sub in inside}
+    _check_index_place(site)
+    for target in copies:
+        check_folder(target)
+    for target, files in copies.items():
+        write_files(files, target)
+    _write_index(site, list(copies))
+    return len(copies)
+
+
+def _check_index_place(folder: Path) -> None:
+    check_folder(folder, _INDEX_FILES)
+    if folder.is_dir() and Source(folder).exists:
+        raise UsageError(
+            f"{folder} is a tournament's own folder, and an index would replace its page. "
+            "An index belongs in the folder above the tournaments."
+        )
+
+
+def _write_index(parent: Path, folders: Sequence[Path]) -> None:
+    found = [(folder.name, read_board(folder)) for folder in folders]
+    boards = dict(sorted(found, key=lambda item: _plainest_first(item[1])))
+    texts = _index_markdown(boards), index_page(boards)
+    write_files(
+        {name: text.encode() for name, text in zip(_INDEX_FILES, texts, strict=True)}, parent
+    )
+
+
+def _plainest_first(board: Board) -> tuple[int, str, int]:
+    tournament = board.tournament
+    return len(tournament.rules["expansions"]), tournament.format, tournament.players
+
+
+def _index_markdown(boards: Mapping[str, Board]) -> str:
+    rows = [
+        [
+            f"[{escaped(wording.title(board.tournament))}]({quote(name)}/README.md)",
+            escaped(wording.edition(board.tournament)),
+            escaped(", ".join(row.name for row in board.ranked[:3])),
+            f"{len(board.ranked):,}",
+            f"{board.games:,}" + (" (unfinished)" if board.missing_games else ""),
+        ]
+        for name, board in boards.items()
+    ]
+    table = pipe_table(["Tournament", "Rules", "Top three", "Bots", "Games"], rows, left=[0, 1, 2])
+    return (
+        f"{MARKER}\n\n# Leaderboards\n\n{table}\n\n"
+        "Each table says how sure its order is. Open [index.html](index.html) in a browser for "
+        "head-to-head results and replays.\n"
+    )

@@ -1,0 +1,35 @@
+// What the other scripts share. Text enters the page only as text nodes and attribute values.
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const placeOf = new Map(data.bots.map((bot, place) => [bot.name, place]));
+const commas = (number) => number.toLocaleString("en");
+const percent = (share) => `${Math.round(100 * share)}%`;
+const range = (from, to) => Array.from({ length: Math.max(0, to - from) }, (_, at) => from + at);
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children.flat().filter(Boolean));
+  return element;
+}
+const html = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+
+const botLink = (name) =>
+  html("button", { type: "button", class: "link", "data-bot": placeOf.get(name) }, name);
+
+const winMaps = [];
+function winsOver(winner, loser) {
+  const pairs = data.beat[winner];
+  winMaps[winner] ??= new Map(range(0, pairs.length / 2).map((at) => pairs.slice(2 * at, 2 * at + 2)));
+  return winMaps[winner].get(loser) ?? 0;
+}
+
+// The share is NaN for two bots that no game decided between.
+function record(bot, opponent) {
+  const [wins, losses] = [winsOver(bot, opponent), winsOver(opponent, bot)];
+  const text = `${data.bots[bot].name} ${commas(wins)}, ${data.bots[opponent].name} ${commas(losses)}`;
+  return { opponent, share: wins / (wins + losses), text };
+}
