@@ -1,14 +1,29 @@
 """`mk-tourney leaderboard`: print, index or export results that exist already."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from mk_tourney.harness.errors import UsageError
 from mk_tourney.harness.publish import documents, markdown, site, spreadsheet, terminal
-from mk_tourney.harness.publish.details import HeadToHead
+from mk_tourney.harness.publish.board import Board
+from mk_tourney.harness.publish.details import Details, HeadToHead
 from mk_tourney.harness.publish.reading import Source, require_folder
 from mk_tourney.harness.text import counted, printable
+
+_RANKINGS: dict[str, Callable[[Board], str]] = {
+    "table": terminal.board_text,
+    "markdown": markdown.board_markdown,
+    "csv": spreadsheet.board_csv,
+    "json": lambda board: documents.to_json(board, indent=2),
+}
+_MATRICES: dict[str, Callable[[Board, Details], str]] = {
+    "table": terminal.head_to_head_text,
+    "markdown": markdown.head_to_head_markdown,
+    "csv": spreadsheet.head_to_head_csv,
+    "json": lambda board, details: documents.to_json(HeadToHead.of(board, details)),
+}
 
 
 @click.command("leaderboard")
@@ -16,7 +31,7 @@ from mk_tourney.harness.text import counted, printable
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["table", "markdown", "csv", "json"], case_sensitive=False),
+    type=click.Choice(list(_RANKINGS), case_sensitive=False),
     help="How to print it.  [default: table]",
 )
 @click.option("--head-to-head", is_flag=True, help="Print who beat whom instead of the ranking.")
@@ -54,20 +69,7 @@ def command(
 
 def _print(source: Source, form: str, head_to_head: bool) -> None:
     board = source.board(keep_paths=form == "table")
-    if head_to_head:
-        text = {
-            "table": terminal.head_to_head_text,
-            "markdown": markdown.head_to_head_markdown,
-            "csv": spreadsheet.head_to_head_csv,
-            "json": lambda board, details: documents.to_json(HeadToHead.of(board, details)),
-        }[form](board, source.details)
-    else:
-        text = {
-            "table": terminal.board_text,
-            "markdown": markdown.board_markdown,
-            "csv": spreadsheet.board_csv,
-            "json": lambda board: documents.to_json(board, indent=2),
-        }[form](board)
+    text = _MATRICES[form](board, source.details) if head_to_head else _RANKINGS[form](board)
     for warning in board.warnings:
         click.echo(printable(f"Warning: {warning}"), err=True)
     click.echo(text.rstrip("\n"))

@@ -131,7 +131,7 @@ def _tournament(conditions: Conditions) -> Tournament:
     rules = {
         field.name: getattr(conditions.rules, field.name) for field in fields(conditions.rules)
     }
-    as_json = {
+    as_json: dict[str, Any] = {
         "rules": {**rules, "expansions": list(conditions.rules.expansions)},
         "sandbox": list(conditions.sandbox),
         "time_limit": float(conditions.time_limit),

@@ -41,7 +41,8 @@ def item_name(item: str) -> str:
 def _deed(state: State, action: Action, names: Sequence[str], payments: list[Payment]) -> str:
     who = names[state.active]
     match action.verb, *action.arguments:
-        case "dice", *faces:
+        case "dice", *_:
+            faces = action.arguments
             shown = " + ".join(map(str, faces)) + (f" = {sum(faces)}" if len(faces) > 1 else "")
             return f"{who} rolls {shown}" + (" for the Tuna Boats" if state.dice else "")
         case "reroll", _:

@@ -21,12 +21,15 @@ def leaderboard_text(report: Report) -> str:
 
 
 def board_text(board: Board) -> str:
-    headline = f"{wording.title(board.tournament)}: {counted(board.games, 'game')}."
-    conditions = " ".join(f"{name}: {text}." for name, text in wording.conditions(board).items())
+    games = counted(board.games, "game")
+    conditions = wording.conditions(board, brief=True)
+    headline = f"{wording.title(board.tournament)}: {games} ({conditions['Schedule']})."
     parts = [
         wrapped(f"{headline} {wording.unfinished(board)}"),
         _ranking(board),
-        wrapped(conditions),
+        wrapped(
+            " ".join(f"{name}: {conditions[name]}." for name in ("Rules", "Rating", "Sandbox"))
+        ),
         "\n".join(_troubles(board)),
     ]
     return "\n\n".join(part for part in parts if part)

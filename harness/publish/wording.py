@@ -1,5 +1,6 @@
 """The phrases and number formats that every table shares."""
 
+from mk_tourney.engine import Rules
 from mk_tourney.harness.publish.board import Board, FaultNote, Row, Tournament
 from mk_tourney.harness.text import counted
 
@@ -43,10 +44,14 @@ def edition(tournament: Tournament) -> str:
     return f"{boxes or 'Base game'}, {_MARKETS[rules['market']]}"
 
 
-def conditions(board: Board) -> dict[str, str]:
-    """Return how the tournament was played, a phrase for each heading."""
+def conditions(board: Board, *, brief: bool = False) -> dict[str, str]:
+    """Return how it was played, a phrase a heading. `brief` omits switches left at default."""
     tournament = board.tournament
-    options = [on if tournament.rules[name] else off for name, (on, off) in _SWITCHES.items()]
+    options = [
+        on if tournament.rules[name] else off
+        for name, (on, off) in _SWITCHES.items()
+        if not (brief and tournament.rules[name] == getattr(Rules(), name))
+    ]
     order = f"restaurants are paid {tournament.rules['restaurant_order']}"
     schedule = [
         counted(tournament.tables, "sampled table" if tournament.sampled else "table"),
@@ -75,13 +80,12 @@ def unfinished(board: Board) -> str:
 def verdict(board: Board) -> str:
     """Say who is best and how sure that is."""
     rated = [(row.name, row.estimate) for row in board.ranked if row.estimate]
-    if not rated:
-        return "No bot has a rating yet."
+    if len(rated) < 2:
+        return "No two bots have been compared yet."
     name, estimate = rated[0]
-    odds = f"Its chance of being best is {chance(board.ranked[0])}."
-    if len(rated) == 1 or estimate.separable_from_next:
-        return f"{name} leads, clear of the field. {odds}"
-    return f"{name} leads, but cannot be told apart from {rated[1][0]}. {odds}"
+    odds = f"Its chance of being best is {chance(board.ranked[0]).replace('>', 'over ')}."
+    gap = "clearly ahead of" if estimate.separable_from_next else "but cannot be told apart from"
+    return f"{name} leads, {gap} {rated[1][0]}. {odds}"
 
 
 def rating(row: Row) -> str:

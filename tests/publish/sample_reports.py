@@ -1,12 +1,18 @@
 """Reports made of real games between the house bots, without a store or workers."""
 
+import base64
+import gzip
 import importlib
 import inspect
 import random
+import re
 import traceback
+import zlib
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
+from pathlib import Path
 
 from mk_tourney.bots import Bot
 from mk_tourney.bots.bot import seated
@@ -152,3 +158,20 @@ def five_seat_swiss():
 def hostile():
     broken = Entry(HOSTILE, "", "failed_to_load", f"/home/ada/my bots/x.py, line 3: {HOSTILE}")
     return report_of({**house(2), "-rude_": Rude}, unranked=[broken], kept=2)
+
+
+def not_started():
+    """What a reader sees when a run has stored no game yet."""
+    empty = {"entries": (), "outcomes": {}, "seat_effects": (), "kept_games": ()}
+    return replace(hostile(), games=0, missing_games=12, warnings=(), **empty)
+
+
+def published_texts(folder):
+    """Return the text of every file, with whatever is compressed in it unpacked."""
+    texts = {}
+    for path in filter(Path.is_file, folder.rglob("*")):
+        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        for packed in re.findall(rb'"frames":"([^"]+)"', data):
+            data += zlib.decompress(base64.b64decode(packed))
+        texts[str(path.relative_to(folder))] = data.decode()
+    return texts

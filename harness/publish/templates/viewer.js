@@ -1,6 +1,7 @@
 // The replay viewer. It draws the frames that the engine wrote, and knows no rules.
 if (data.replays.length) {
   const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+  const RECENT_FRAMES = 8;
   const [viewer, picker, scrubber] = ["viewer", "game", "scrubber"].map(byId);
   let game, frames, moveCursor, timer;
   let at = 0;
@@ -27,7 +28,7 @@ if (data.replays.length) {
     html("li", { class: classes({ card: true, [colour]: true, ...flags }), title: `${name}: ${text}` },
       html("span", { class: "card-top" },
         html("span", {}, rolls.length > 1 ? `${rolls[0]}–${rolls.at(-1)}` : String(rolls[0])),
-        copies > 1 && html("span", {}, `×${copies}`)),
+        html("span", {}, `×${copies}`)),
       html("span", { class: "card-name" }, name),
       notes);
 
@@ -54,8 +55,13 @@ if (data.replays.length) {
 
   const tellTurn = (frame) => {
     const log = byId("log");
-    const lines = frames.slice(0, at + 1).filter(({ turn }) => turn === frame.turn).flatMap((told) =>
-      told.lines.map((line) => html("li", { class: classes({ now: told === frame, forfeit: told.forfeit }) }, line)));
+    const lines = range(Math.max(0, at - RECENT_FRAMES), at + 1).flatMap((step) => {
+      const { lines, turn, forfeit } = frames[step];
+      const opensTurn = step > 0 && turn !== frames[step - 1].turn;
+      return lines.map((line, nth) =>
+        html("li", { class: classes({ now: step === at, "new-turn": opensTurn && !nth, forfeit }) }, line));
+    });
+    byId("latest").textContent = [...frame.lines, frame.result ?? ""].join(" ");
     if (frame.result) lines.push(html("li", { class: "now result" }, frame.result));
     log.replaceChildren(...lines);
     log.scrollTop = log.scrollHeight;
@@ -84,7 +90,7 @@ if (data.replays.length) {
     clearInterval(timer);
     timer = playing ? setInterval(advance, Number(byId("speed").value)) : null;
     byId("play").textContent = playing ? "Pause" : "Play";
-    byId("log").setAttribute("aria-live", playing ? "off" : "polite");
+    byId("latest").setAttribute("aria-live", playing ? "off" : "polite");
   };
   const advance = () => {
     show(at + 1);

@@ -1,0 +1,151 @@
+import gzip
+import json
+import subprocess
+import sys
+
+import pytest
+import sample_reports as samples
+
+from mk_tourney.harness.errors import TourneyError, UsageError
+from mk_tourney.harness.publish.folder import PUBLIC_FILES, write_folder
+from mk_tourney.harness.publish.reading import Source
+from mk_tourney.harness.publish.retelling import story
+from mk_tourney.harness.publish.terminal import leaderboard_text
+
+
+def cli(*arguments, code=0):
+    main = "from mk_tourney.harness.cli import main; main()"
+    command = [sys.executable, "-c", main, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == code, done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stderr if code else done.stdout
+
+
+@pytest.fixture
+def clone(tmp_path):
+    folder = tmp_path / "résultats" / "two seats #1"
+    write_folder(samples.hostile(), folder)
+    return folder
+
+
+def test_a_clone_prints_what_was_published(tmp_path):
+    write_folder(samples.five_seat_swiss(), tmp_path)
+    assert cli("leaderboard", tmp_path) == leaderboard_text(samples.five_seat_swiss()) + "\n"
+    files = {"Markdown": "README.md", "csv": "leaderboard.csv", "json": "leaderboard.json"}
+    for form, name in files.items():
+        printed = cli("leaderboard", tmp_path, "--format", form)
+        assert printed == (tmp_path / name).read_text("utf-8")
+
+
+def test_head_to_head_counts_each_pairs_games(tmp_path):
+    report = samples.ordinary()
+    write_folder(report, tmp_path)
+    best, second = (entry.name for entry in report.entries[:2])
+    wins = report.outcomes[(best, second), 0] + report.outcomes[(second, best), 1]
+    matrix = ("leaderboard", tmp_path, "--head-to-head", "--format")
+    counts = json.loads(cli(*matrix, "json"))["wins"]
+    assert (counts[0][1], counts[1][0]) == (wins, 20 - wins)
+    assert cli(*matrix, "csv").splitlines()[1].startswith(f"{best},,{wins / 20},")
+    for form in "table", "markdown":
+        assert f"{best} - {5 * wins}% " in " ".join(cli(*matrix, form).replace("|", "").split())
+
+
+def test_replay_lists_games_and_tells_a_fault(clone):
+    games = samples.hostile().kept_games
+    rows = cli("replay", clone).splitlines()[2:-1]
+    assert [row.split()[0] for row in rows] == [str(at + 1) for at in range(len(games))]
+    assert "-rude_!" in rows[2]
+    told = cli("replay", clone, 3)
+    assert told.count("\nTurn ") == games[2].turns
+    assert "-rude_ forfeits (exception: ValueError" in told
+    assert f"{games[2].seating[1]} wins by forfeit on turn 7." in told
+    assert told.replace("\n", "").isprintable()
+    for number in 0, len(games) + 1:
+        assert f"choose from 1 to {len(games)}" in cli("replay", clone, number, code=2)
+
+
+def test_a_store_and_its_export_print_the_same(tmp_path):
+    out, site = tmp_path / "out", tmp_path / "site"
+    bots = ("cheese", "raider", "random")
+    table = cli("run", *bots, "--games", 10, "--workers", 1, "--seed", "sesame-4711", "--out", out)
+    cli("leaderboard", out, "--export", site)
+    texts = samples.published_texts(site)
+    assert sorted(texts) == sorted(PUBLIC_FILES)
+    assert not [text for text in texts.values() if "sesame-4711" in text or str(out) in text]
+    assert cli("leaderboard", site).strip() in table
+    assert cli("replay", out, 2) == cli("replay", site, 2)
+
+
+def test_a_folder_of_tournaments_is_indexed_and_exported(clone):
+    parent = clone.parent
+    write_folder(samples.five_seat_swiss(), parent / "swiss")
+    write_folder(samples.hostile(), parent / "local")
+    (clone / "bot.log").write_text("private")
+    cli("leaderboard", parent, "--index")
+    readme = (parent / "README.md").read_text("utf-8")
+    assert "[Two-player round-robin](two%20seats%20%231/README.md)" in readme
+    assert "local" not in readme
+    for _ in range(2):
+        cli("leaderboard", parent, "--export", parent / "site")
+    expected = [f"{sub}/{name}" for sub in (clone.name, "swiss") for name in PUBLIC_FILES]
+    texts = samples.published_texts(parent / "site")
+    assert sorted(texts) == sorted([*expected, "README.md", "index.html"])
+    assert texts["README.md"] == readme
+
+
+def test_wrong_usage_is_named_and_changes_nothing(clone):
+    (clone.parent / "README.md").write_text("Mine")
+    before = samples.published_texts(clone.parent)
+    for arguments, message in [
+        ((clone / "nowhere",), "does not exist"),
+        ((clone.parent,), "a folder of them"),
+        ((clone, "--index"), "a tournament's own folder"),
+        ((clone.parent, "--index"), "README.md was not written by mk-tourney"),
+        ((clone, "--export", clone.parent), "README.md was not written by mk-tourney"),
+        ((clone, "--export", clone), "a folder of its own"),
+        ((clone, "--export", clone / "site", "--format", "csv"), "leave out --format"),
+    ]:
+        assert message in cli("leaderboard", *arguments, code=2)
+    assert samples.published_texts(clone.parent) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"format_version": 1', '"format_version": 2', "from a newer mk-tourney"),
+        ('"entries": [', '"entries": [[', "is damaged"),
+        ('"entries": [', '"entries": ' + "[" * 100_000, "is damaged"),
+        ('"games": 12', '"games": "12"', "'games' holds a wrong kind of value"),
+        ('"games": 12', '"games": NaN', "NaN is not a number"),
+        ('"wins"', '"winz"', "'wins' is missing"),
+        ('"full"', '"bazaar"', "market must be one of"),
+        ('"market": "full",', "", "a rule option is missing"),
+        ('"players": 2', '"players": 9', "is damaged"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_damaged_leaderboard_is_refused(clone, old, new, message):
+    path = clone / "leaderboard.json"
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(UsageError, match=message):
+        Source(clone).board()
+
+
+def test_damaged_games_are_refused(clone):
+    path = clone / "details.json.gz"
+    packed = path.read_bytes()
+    text = gzip.decompress(packed)
+    for damaged in packed[:-20], text, gzip.compress(text.replace(b'"seat": 0', b'"seat": 7')):
+        path.write_bytes(damaged)
+        with pytest.raises(UsageError, match=r"details\.json\.gz is damaged"):
+            _ = Source(clone).details
+    path.write_bytes(gzip.compress(text.replace(b"roll 1", b"roll 2")))
+    with pytest.raises(TourneyError, match="move 1 of this game does not fit the rules"):
+        list(story(Source(clone).details.games[0], samples.Rules()))
+
+
+def test_a_run_with_no_game_yet_says_so(tmp_path):
+    write_folder(samples.not_started(), tmp_path)
+    assert "12 games still to play" in " ".join(cli("leaderboard", tmp_path).split())
+    assert "No game has been kept" in cli("replay", tmp_path)

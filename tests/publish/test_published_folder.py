@@ -1,0 +1,195 @@
+import csv
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import sample_reports as samples
+from wcwidth import wcswidth
+
+from mk_tourney.engine import State
+from mk_tourney.harness.errors import UsageError
+from mk_tourney.harness.publish.folder import (
+    PUBLIC_FILES,
+    check_folder,
+    remove_published,
+    write_folder,
+)
+from mk_tourney.harness.publish.scrub import without_paths
+from mk_tourney.harness.publish.terminal import leaderboard_text
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_json_keeps_the_contract_and_csv_agrees(tmp_path):
+    report = samples.hostile()
+    write_folder(report, tmp_path)
+    board = json.loads((tmp_path / "leaderboard.json").read_bytes())
+    assert (board["format_version"], board["games"]) == (1, 12)
+    assert board["tournament"].items() >= {"format": "round-robin", "players": 2}.items()
+    best, *_, broken = board["entries"]
+    first = report.entries[0]
+    expected = {"rank": 1, "name": first.name, "games": 8, "wins": first.wins, "faults": 0}
+    assert best.items() >= {**expected, "status": "ranked", "reason": None}.items()
+    assert (best["mu"], best["sigma"]) == pytest.approx(
+        (first.rating.mu, first.rating.sigma), abs=1e-4
+    )
+    assert [broken[key] for key in ("rank", "mu", "sigma")] == [None] * 3
+    assert broken["status"] == "failed_to_load"
+    assert broken["reason"].startswith("x.py, line 3: ")
+
+    rows = list(csv.DictReader(io.StringIO((tmp_path / "leaderboard.csv").read_text("utf-8"))))
+    assert [row["status"] for row in rows] == [entry.status for entry in report.entries]
+    assert (float(rows[0]["mu"]), rows[0]["restaurant_order"]) == (best["mu"], "clockwise")
+    assert not [cell for row in rows for cell in row.values() if cell.startswith(tuple("=+-@"))]
+
+
+def test_a_fault_can_be_reproduced_from_the_files(tmp_path):
+    report = samples.hostile()
+    write_folder(report, tmp_path)
+    entries = json.loads((tmp_path / "leaderboard.json").read_bytes())["entries"]
+    fault = next(entry for entry in entries if entry["faults"])["first_faults"][0]
+    assert fault["position"] == report.kept_games[fault["replay"] - 1].faults[0].position
+    with pytest.raises(ValueError, match="rude"):
+        samples.Rude().decide(State.from_dict(fault["position"]))
+    readme = (tmp_path / "README.md").read_text("utf-8")
+    assert f"Replay {fault['replay']}," in readme
+    assert fault["traceback"] in readme
+    assert json.dumps(fault["position"]) in readme
+
+
+def test_hostile_text_stays_text_and_paths_stay_private(tmp_path):
+    write_folder(samples.hostile(), tmp_path)
+    texts = samples.published_texts(tmp_path)
+    for private in "/home/ada", "my bots", str(Path(__file__).parent), "\x1b", "\u202e":
+        assert not [name for name, text in texts.items() if private in text], private
+    # The traceback holds three backticks, so its fence has four.
+    before, _, after = texts["README.md"].split("````")
+    for markup in "<img", "</script", "[a](", "http://":
+        assert markup not in before + after
+    ranking = [line for line in before.split("## ")[0].splitlines() if line.startswith("|")]
+    assert {line.replace("\\|", "").count("|") for line in ranking} == {10}
+
+    text = leaderboard_text(samples.hostile())
+    assert text.replace("\n", "").isprintable()
+    assert "/home/ada/my bots/x.py, line 3" in text
+    assert "First fault (replay 3): exception: ValueError" in text
+
+
+@pytest.mark.parametrize(
+    ("text", "public"),
+    [
+        ('File "/home/zoë/my bots/a.py", line 3', 'File "a.py", line 3'),
+        ('File "/home/o\'neil/pack/__init__.py", line 3', 'File "pack/__init__.py", line 3'),
+        ("/srv/my bots (2)/a.py:3: oops", "a.py:3: oops"),
+        ("clash of /srv/x/a.py and /srv/y/b.py", "clash of a.py and b.py"),
+        ("/srv/a.py, line 2: wanted 3/4", "a.py, line 2: wanted 3/4"),
+        ("No such file: '/etc/my weights.npz'", "No such file: 'my weights.npz'"),
+        ("from 'numpy' (/usr/lib/numpy/core.py)", "from 'numpy' (core.py)"),
+        ("path=/srv/a.bin, file:///srv/b.bin", "path=a.bin, b.bin"),
+        ("/srv/bots/ is empty", "bots/ is empty"),
+        ("a / b, 1/2, (a)/2, bots/a.py, </b>, https://x.invalid/a/b, '/'", None),
+    ],
+)
+def test_only_absolute_paths_are_cut(text, public):
+    assert without_paths(text) == (public or text)
+
+
+def test_only_the_page_depends_on_cpu_time(tmp_path):
+    report = samples.ordinary()
+    slower = replace(
+        report,
+        entries=tuple(replace(entry, cpu_seconds_a_game=1.5) for entry in report.entries),
+        outcomes=dict(reversed(report.outcomes.items())),
+    )
+    write_folder(report, tmp_path / "a")
+    write_folder(slower, tmp_path / "b")
+    one, other = contents(tmp_path / "a"), contents(tmp_path / "b")
+    assert [name for name in one if one[name] != other[name]] == ["index.html"]
+    assert leaderboard_text(report) == leaderboard_text(slower)
+
+
+@pytest.mark.parametrize(("letter", "whole"), [("w", True), ("町", False)])
+def test_the_table_fits_80_columns(letter, whole):
+    report = samples.ordinary()
+    entries = tuple(
+        replace(entry, name=f"{letter * 31}{at}", games=9_000_000, wins=9_000_000, faults=12_000)
+        for at, entry in enumerate(report.entries)
+    )
+    text = leaderboard_text(replace(report, entries=entries))
+    assert max(map(wcswidth, text.splitlines())) <= 80
+    first_row = text.splitlines()[4].split()
+    assert first_row[-3:] == ["9,000,000", "100.0%", "12,000"]
+    assert (first_row[1] == entries[0].name) == whole
+
+
+def test_ties_are_marked_where_ratings_are_not_separable():
+    report = samples.ordinary()
+    rows = leaderboard_text(report).splitlines()[5 : 4 + len(report.entries)]
+    ties = [not entry.rating.separable_from_next for entry in report.entries[:-1]]
+    assert [row.startswith("=") for row in rows] == ties
+    assert set(ties) == {True, False}
+
+
+@pytest.mark.parametrize("name", PUBLIC_FILES)
+def test_a_strangers_file_is_never_replaced_or_removed(tmp_path, name):
+    (tmp_path / name).write_text("Notes on mk-tourney")
+    with pytest.raises(UsageError, match=f"{name} was not written by mk-tourney"):
+        write_folder(samples.hostile(), tmp_path)
+    remove_published(tmp_path)
+    assert contents(tmp_path) == {name: b"Notes on mk-tourney"}
+
+
+def test_a_file_is_no_folder(tmp_path):
+    (tmp_path / "notes").touch()
+    with pytest.raises(UsageError, match="notes is not a folder"):
+        check_folder(tmp_path / "notes" / "results")
+
+
+def test_its_own_files_are_known_after_a_windows_checkout(tmp_path):
+    write_folder(samples.hostile(), tmp_path)
+    for name in set(PUBLIC_FILES) - {"details.json.gz"}:
+        path = tmp_path / name
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    (tmp_path / "tournament.toml").touch()
+    remove_published(tmp_path)
+    assert list(contents(tmp_path)) == ["tournament.toml"]
+
+
+def test_a_killed_writer_leaves_whole_files_and_the_next_clears_up(tmp_path):
+    write_folder(samples.hostile(), tmp_path)
+    before = contents(tmp_path)
+    # The kernel ends this writer when a file of its own passes 100 bytes.
+    script = """
+import pathlib, resource, signal, sys
+from mk_tourney.harness.publish.folder import write_files
+signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+write_files({"README.md": bytes(1000)}, pathlib.Path(sys.argv[1]))
+"""
+    killed = subprocess.run([sys.executable, "-c", script, tmp_path], check=False)
+    assert killed.returncode == -signal.SIGXFSZ
+    assert contents(tmp_path).items() > before.items()
+    write_folder(samples.hostile(), tmp_path)
+    assert contents(tmp_path) == before
+    (tmp_path / "plain").touch()
+    assert len({os.lstat(path).st_mode for path in tmp_path.iterdir()}) == 1
+
+
+def test_a_dozen_bots_with_endless_games_stay_under_2_mb(tmp_path):
+    bots = {f"miser{at}": samples.Miser for at in range(4)}
+    endless = [samples.play(bots, tuple(bots), n, samples.EVERYTHING)[0] for n in range(12)]
+    assert {game.turns for game in endless} == {1000}
+    report = samples.report_of(
+        {**samples.house(), **bots, "rude": samples.Rude}, 4, samples.EVERYTHING, 4, rounds=1
+    )
+    write_folder(replace(report, kept_games=(*report.kept_games, *endless * 5)), tmp_path)
+    assert sum(map(len, contents(tmp_path).values())) < 2_000_000
