@@ -1,0 +1,1 @@
+"""Plays games: the referee, the bots' hosts and their sandbox, and the pools of workers."""

@@ -1,0 +1,46 @@
+"""Flags that several commands share. They arrive as text, for `harness.settings` to check."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+_Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def together(*decorators: _Decorator) -> _Decorator:
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def switch(name: str, meaning: str) -> _Decorator:
+    """A flag that is None unless given, so that it leaves a config file's value alone."""
+    return click.option(name, is_flag=True, default=None, help=meaning)
+
+
+rule_flags = together(
+    click.option("--market", metavar="full|ten-piles|five-five-two", help="[default: full]"),
+    click.option(
+        "--expansion",
+        metavar="harbor|millionaires-row",
+        multiple=True,
+        help="Add an expansion. Give it twice for both.",
+    ),
+    click.option(
+        "--rule",
+        metavar="NAME=VALUE",
+        multiple=True,
+        help="Change a rule, such as restaurant_order=counterclockwise. Repeatable.",
+    ),
+)
+
+limit_flags = together(
+    switch("--trusted", "Run bots without the sandbox. Faster; only for your own bots."),
+    switch("--require-sandbox", "Refuse to go on if the system lacks a layer of the sandbox."),
+    click.option("--time-limit", metavar="SECONDS", help="CPU time a bot and game. [default: 2]"),
+    click.option("--memory-limit", metavar="MIB", help="Memory a bot. [default: 1024]"),
+)

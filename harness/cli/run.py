@@ -1,0 +1,47 @@
+"""mk-tourney run"""
+
+import click
+
+from mk_tourney.harness.cli.flags import limit_flags, rule_flags, switch
+
+
+@click.command()
+@click.argument("bots", metavar="[BOT]...", nargs=-1)
+@click.option("--format", metavar="round-robin|swiss", help="[default: round-robin]")
+@click.option("--players", metavar="N", help="Seats: 2 to 4, or 5 with an expansion. [default: 2]")
+@click.option("--games", metavar="N", help="Games a table. [default: 200, within --max-games]")
+@click.option("--rounds", metavar="N", help="Swiss rounds. [default: log2 of the field, plus 2]")
+@click.option("--max-games", metavar="N", help="Games in all, at most. [default: 500000]")
+@rule_flags
+@click.option("--rating", metavar="batch|classic", help="How to fit TrueSkill. [default: batch]")
+@click.option("--seed", metavar="TEXT", help="Fixes the dice. [default: random and secret]")
+@click.option("--workers", metavar="N", help="Processes that play. [default: all cores]")
+@click.option("--out", metavar="DIR", help="[default: a folder under leaderboards/local/]")
+@click.option("--config", metavar="FILE.toml", help="Read settings from a file; flags override it.")
+@switch("--fresh", "Start the folder's tournament over.")
+@switch("--retry-faults", "Play forfeited games again.")
+@limit_flags
+@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+def command(**flags: object) -> None:
+    """Play a tournament and print its leaderboard.
+
+    BOT is a name, a .py file or a folder. With none, the house bots, installed plugins and
+    bots/submitted/ play. Only games that the folder lacks are played, so the same command
+    resumes an interrupted run.
+    """
+    from mk_tourney.harness.progress import Progress
+    from mk_tourney.harness.settings import make_settings
+
+    settings = make_settings(flags)  # before the slow imports, so that a mistake is told at once
+
+    from mk_tourney.harness import tournament
+    from mk_tourney.harness.publish.terminal import leaderboard_text
+
+    progress = Progress()
+    try:
+        report = tournament.run(settings, progress)
+    except tournament.TooFewLeft as error:
+        click.echo(leaderboard_text(error.report))
+        raise
+    click.echo(leaderboard_text(report))
+    progress.say(f"Open {settings.out / 'index.html'} for the details and replays.")

@@ -1,0 +1,228 @@
+"""Finds the field: which bots load, under which names, and which fail and why.
+
+Each source is imported in a host of its own, never in this process.
+"""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mk_tourney.engine.errors import did_you_mean
+from mk_tourney.harness import sources
+from mk_tourney.harness.errors import UsageError
+from mk_tourney.harness.names import folded, house_names, name_problem
+from mk_tourney.harness.play import wire
+from mk_tourney.harness.play.host_process import HostProcess
+from mk_tourney.harness.play.launcher import Launcher
+from mk_tourney.harness.play.mishaps import Breakdown
+from mk_tourney.harness.play.work import BotSpec, Limits
+from mk_tourney.harness.sources import BotSource
+
+MAX_BOTS = 2000
+_MAX_BOTS_A_SOURCE = 1000
+_LOADING_AT_ONCE = 8  # more than the cores, so that imports that hang wait side by side
+_LONGEST_DESCRIPTION = 200
+_MOST_METHODS = 200
+
+
+@dataclass(frozen=True)
+class LoadFailure:
+    name: str
+    origin: str
+    reason: str
+    traceback: str = ""
+
+    @property
+    def full_reason(self) -> str:
+        """The reason, with the file or plugin where it does not already name that."""
+        where = Path(self.origin).name
+        return self.reason if where in self.reason else f"{where}: {self.reason}"
+
+
+@dataclass
+class Field:
+    """Bots and failures, each in the order in which they were asked for."""
+
+    bots: list[BotSpec] = field(default_factory=list)
+    failures: list[LoadFailure] = field(default_factory=list)
+    logs: dict[str, bytes] = field(default_factory=dict)  # what those that failed printed
+    layers: tuple[str, ...] = ()  # of the sandbox
+
+
+def discover(wanted: Sequence[str], limits: Limits) -> Field:
+    """Return the field for names, files and folders; with none, every bot that is at hand.
+
+    Bots whose names clash are moved to the failures.
+    """
+    found = Field()
+    with Finder(limits) as finder:
+        entries = finder.find(wanted)
+        found.logs, found.layers = finder.logs, finder.layers
+    if len(entries) > MAX_BOTS:
+        raise _too_many(len(entries))
+    namesakes = defaultdict(list)
+    for entry in entries:
+        if isinstance(entry, BotSpec):
+            namesakes[folded(entry.name)].append(entry)
+    for entry in entries:
+        if isinstance(entry, LoadFailure):
+            found.failures.append(entry)
+        elif len(namesakes[folded(entry.name)]) > 1:
+            found.failures.append(_clash(entry, namesakes[folded(entry.name)]))
+        else:
+            found.bots.append(entry)
+    return found
+
+
+class Finder:
+    """Loads each source at most once. Use it in a `with` block."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._launcher = Launcher(limits)
+        self._loaded: dict[tuple[Path, str], list[BotSpec | LoadFailure]] = {}
+        self.logs: dict[str, bytes] = {}
+
+    def __enter__(self) -> "Finder":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._launcher.close()
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        return self._launcher.layers
+
+    def find(self, wanted: Sequence[str]) -> list[BotSpec | LoadFailure]:
+        """Return what the arguments name, each once, without looking for clashes."""
+        if not wanted:
+            return self._load(sources.default_sources())
+        if len(wanted) > MAX_BOTS:
+            raise _too_many(len(wanted))
+        at_paths = {argument: _sources_at(argument) for argument in wanted if is_path(argument)}
+        self._load([source for listed in at_paths.values() for source in listed])
+        entries = []
+        for argument in wanted:
+            found = (
+                self._load(at_paths[argument]) if argument in at_paths else self._named(argument)
+            )
+            entries += found
+        return list(dict.fromkeys(entries))
+
+    def _named(self, name: str) -> list[BotSpec | LoadFailure]:
+        # Most bots are named after their files: look there before importing everything.
+        is_house_name = folded(name) in house_names()
+        at_hand = sources.house_sources() if is_house_name else sources.default_sources()
+        likely = [source for source in at_hand if folded(source.stem) == folded(name)]
+        for candidates in likely, at_hand:
+            entries = self._load(candidates)
+            if matches := [entry for entry in entries if folded(entry.name) == folded(name)]:
+                return matches
+        hint = did_you_mean(name, [entry.name for entry in entries])
+        if Path(f"{name[:100]}.py").is_file():
+            hint = f" (did you mean the file {name}.py?)"
+        raise UsageError(f"no bot is named {name[:100]!r}{hint}. `mk-tourney bots` lists them.")
+
+    def _load(self, listed: Iterable[BotSource]) -> list[BotSpec | LoadFailure]:
+        by_place = {(Path(source.path).resolve(), source.entry_point): source for source in listed}
+        if len(by_place) > MAX_BOTS:
+            raise _too_many(len(by_place))
+        new = [place for place in by_place if place not in self._loaded]
+        _ = self.layers
+        threads = ThreadPoolExecutor(_LOADING_AT_ONCE)
+        try:
+            described = threads.map(self._describe, [by_place[place] for place in new])
+            self._loaded.update(zip(new, described, strict=True))
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for imports
+        return [entry for place in by_place for entry in self._loaded[place]]
+
+    def _describe(self, source: BotSource) -> list[BotSpec | LoadFailure]:
+        try:
+            fingerprint = sources.fingerprint(source)
+        except sources.UnreadableSource as error:
+            return [LoadFailure(source.stem, source.origin, str(error))]
+        log = bytearray()
+        host = HostProcess(self._launcher, source, log)
+        try:
+            return _read_entries(wire.read_json(host.load(None)), source, fingerprint)
+        except Breakdown as breakdown:
+            _, message, traceback = breakdown.mishap
+            self.logs[source.stem] = bytes(log)
+            return [LoadFailure(source.stem, source.origin, message, traceback)]
+        finally:
+            host.end()
+
+
+def is_path(argument: str, base: Path = Path()) -> bool:
+    """Tell a file or folder from a bot's name."""
+    if name_problem(argument):
+        return True
+    return (base / argument).is_dir() and folded(argument) not in house_names()
+
+
+def _sources_at(argument: str) -> list[BotSource]:
+    path = Path(argument)
+    try:
+        if not argument or not path.exists():
+            nearby = [str(entry) for entry in path.parent.glob("*")]
+            hint = did_you_mean(argument, nearby) or did_you_mean(argument, house_names())
+            raise UsageError(f"there is no bot, file or folder {argument!r}{hint}.")
+        if not path.is_dir() and path.suffix.lower() != ".py":
+            hint = " For settings, use --config." if path.suffix.lower() == ".toml" else ""
+            raise UsageError(f"{argument} is not a bot: give a .py file or a folder.{hint}")
+        listed = sources.sources_at(path)
+    except (OSError, ValueError) as error:
+        raise UsageError(f"cannot read {argument[:200]!r}: {error.args[-1]}.") from None
+    if not listed and path.resolve().parts[-2:] != sources.SUBMITTED.parts:
+        raise UsageError(f"the folder {argument} holds no bots: no .py file and no bot's folder.")
+    return listed
+
+
+def _read_entries(
+    described: object, source: BotSource, fingerprint: str
+) -> list[BotSpec | LoadFailure]:
+    if not isinstance(described, list) or not described:
+        raise wire.garbled("its reply is malformed")
+    if len(described) > _MAX_BOTS_A_SOURCE:
+        reason = f"it offers more than {_MAX_BOTS_A_SOURCE:,} bots"
+        return [LoadFailure(source.stem, source.origin, reason)]
+    entries = [_read_entry(item, source, fingerprint) for item in described]
+    names = [folded(entry.name) for entry in entries if isinstance(entry, BotSpec)]
+    if len(set(names)) == len(names):
+        return entries
+    for index, (entry, item) in enumerate(zip(entries, described, strict=True)):
+        if isinstance(entry, BotSpec) and names.count(folded(entry.name)) > 1:
+            reason = (
+                f"the name of the class {wire.clean(item['class'], 80)} clashes with another's in "
+                f"{source.origin}: give each a `name`, or start a helper class's name with _"
+            )
+            entries[index] = LoadFailure(entry.name, source.origin, reason)
+    return entries
+
+
+def _read_entry(item: object, source: BotSource, fingerprint: str) -> BotSpec | LoadFailure:
+    match item:
+        case {"name": str(name), "class": str(), "description": str(text), "methods": dict(places)}:
+            if problem := name_problem(name):
+                return LoadFailure(source.stem, source.origin, problem)
+            methods = {
+                wire.clean(method, 100): wire.clean(str(place), 300)
+                for method, place in list(places.items())[:_MOST_METHODS]
+            }
+            description = " ".join(wire.clean(text, _LONGEST_DESCRIPTION).split())
+            shown = unicodedata.normalize("NFC", name)
+            return BotSpec(shown, description, fingerprint, source, name, methods)
+    raise wire.garbled("its reply is malformed")
+
+
+def _clash(bot: BotSpec, namesakes: list[BotSpec]) -> LoadFailure:
+    origins = " and ".join(sorted(namesake.source.origin for namesake in namesakes)[:5])
+    reason = f"the name {bot.name} clashes: {origins} use it. Rename one."
+    return LoadFailure(bot.name, bot.source.origin, reason)
+
+
+def _too_many(count: int) -> UsageError:
+    return UsageError(f"{count:,} bots are more than the limit of {MAX_BOTS:,}. Name fewer.")

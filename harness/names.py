@@ -1,0 +1,46 @@
+"""What a bot may be called."""
+
+import unicodedata
+from pathlib import Path
+
+import mk_tourney.bots.house
+
+MAX_NAME_LENGTH = 32
+HOUSE_FOLDER = Path(mk_tourney.bots.house.__file__).parent
+
+
+def name_problem(name: object) -> str | None:
+    """Say what is wrong with a name, if anything.
+
+    >>> name_problem("café-2") is None
+    True
+    """
+    if isinstance(name, str) and name and tidy(name) == unicodedata.normalize("NFC", name):
+        return None
+    return f"a name is 1 to {MAX_NAME_LENGTH} letters, digits, _ or -, not {repr(name)[:80]}"
+
+
+def tidy(text: str) -> str:
+    """Return the valid name nearest to a file's.
+
+    >>> tidy("My Bot (2)")
+    'My_Bot_2'
+    """
+    composed = unicodedata.normalize("NFC", text)
+    words = "".join(char if _fits(char) else " " for char in composed).split()
+    return "_".join(words)[:MAX_NAME_LENGTH] or "bot"
+
+
+def folded(name: str) -> str:
+    """Return the form in which two names that differ only in case are equal."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def house_names() -> frozenset[str]:
+    """Return the names of the bots that ship, each of which is named after its file."""
+    return frozenset(path.stem for path in HOUSE_FOLDER.iterdir() if path.name[0] not in "_.")
+
+
+def _fits(char: str) -> bool:
+    # Many scripts write their vowels as combining marks.
+    return char.isalnum() or char in "_-" or unicodedata.category(char) in ("Mn", "Mc")

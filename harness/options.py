@@ -1,0 +1,162 @@
+"""Reads one setting at a time, alike from a flag, a config file or a Python argument."""
+
+import math
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal, InvalidOperation
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mk_tourney.engine import rules
+from mk_tourney.engine.errors import did_you_mean
+
+MAX_GAMES = 100_000_000
+MAX_ROUNDS = 1000
+MAX_WORKERS = 256
+MAX_TIME_LIMIT = 3600
+MAX_SEED_LENGTH = 1000
+
+_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
+_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+
+
+class BadValue(ValueError):
+    """Its text follows the option's name: "must be ..."."""
+
+
+def spelling(word: str) -> str:
+    """Return a key or a choice as the code spells it.
+
+    >>> spelling(" Millionaire's-Row")
+    'millionaires_row'
+    """
+    return re.sub(r"[-\s]+", "_", re.sub("['\u2019]", "", word.strip().casefold()))
+
+
+def whole_number(value: object, least: int, most: int) -> int:
+    """Read 200, "200", "1e6" or "1,000"."""
+    text = str(value).strip()
+    try:
+        number = Decimal(text.replace(",", "") if _THOUSANDS.fullmatch(text) else text)
+        if least <= number <= most and number == int(number):
+            return int(number)
+    except InvalidOperation:
+        pass
+    raise BadValue(f"must be a whole number from {least:,} to {most:,}, not {_shown(value)}")
+
+
+def seconds(value: object) -> float:
+    try:
+        number = float(str(value))
+    except ValueError:
+        number = math.nan
+    if not 0 < number <= MAX_TIME_LIMIT:
+        raise BadValue(f"must be seconds, above 0 and up to {MAX_TIME_LIMIT}, not {_shown(value)}")
+    return number
+
+
+def choice(value: object, choices: Sequence[str]) -> str:
+    by_spelling = {spelling(option): option for option in choices}
+    if "five_five_two" in by_spelling:
+        by_spelling["5_5_2"] = "five_five_two"
+    if not isinstance(value, str) or spelling(value) not in by_spelling:
+        typed = [option.replace("_", "-") for option in choices]
+        hint = did_you_mean(value, typed)
+        raise BadValue(f"must be one of {', '.join(typed)}, not {_shown(value)}{hint}")
+    return by_spelling[spelling(value)]
+
+
+def switch(value: object) -> bool:
+    if str(value).strip().casefold() not in _YES + _NO:
+        raise BadValue(f"must be true or false, not {_shown(value)}")
+    return str(value).strip().casefold() in _YES
+
+
+def text(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise BadValue(f"must be text, not {_shown(value)}")
+    if not 0 < len(str(value).strip()) <= MAX_SEED_LENGTH or not str(value).isprintable():
+        raise BadValue(f"must be 1 to {MAX_SEED_LENGTH:,} printable characters")
+    return str(value)
+
+
+def path(value: object) -> Path:
+    if not isinstance(value, str | os.PathLike) or not str(value) or "\0" in str(value):
+        raise BadValue(f"must be a path, not {_shown(value)}")
+    return Path(os.path.expanduser(value))  # noqa: PTH111  Path's raises for an unknown user
+
+
+def bots(value: object) -> tuple[str, ...]:
+    entries = _several(value)
+    for entry in entries:
+        if not isinstance(entry, str | os.PathLike):
+            raise BadValue(f"must be names, files or folders, not {_shown(entry)}")
+    return tuple(str(entry).strip() for entry in entries)
+
+
+def expansions(value: object) -> tuple[str, ...]:
+    words = [word for entry in _several(value) for word in str(entry).split(",")]
+    return tuple(choice(word, rules.EXPANSIONS) for word in words)
+
+
+_RULE_READERS: dict[str, Callable[[Any], Any]] = {
+    "restaurant_order": partial(choice, choices=rules.RESTAURANT_ORDERS),
+    **dict.fromkeys(rules.SWITCHES, switch),
+    "market": partial(choice, choices=rules.MARKETS),
+    "expansions": expansions,
+}
+
+
+def rule_options(value: object) -> dict[str, Any]:
+    """Read "NAME=VALUE" texts, or a mapping of them."""
+    if isinstance(value, Mapping):
+        pairs = list(value.items())
+    else:
+        pairs = [(*str(entry).split("=", 1), None)[:2] for entry in _several(value)]
+    options = {}
+    for name, setting in pairs:
+        rule = spelling(str(name))
+        if rule not in _RULE_READERS:
+            known, hint = ", ".join(_RULE_READERS), did_you_mean(rule, _RULE_READERS)
+            raise BadValue(f"must name one of {known}, not {_shown(name)}{hint}")
+        if setting is None:
+            raise BadValue(f"must be NAME=VALUE, but {rule} has no value")
+        try:
+            options[rule] = _RULE_READERS[rule](setting)
+        except BadValue as error:
+            raise BadValue(f"{rule} {error}") from None
+    return options
+
+
+READERS: dict[str, Callable[[Any], Any]] = {
+    "bots": bots,
+    "format": partial(choice, choices=("round-robin", "swiss")),
+    "players": partial(whole_number, least=2, most=5),
+    "games": partial(whole_number, least=1, most=MAX_GAMES),
+    "rounds": partial(whole_number, least=1, most=MAX_ROUNDS),
+    "max_games": partial(whole_number, least=1, most=MAX_GAMES),
+    "market": _RULE_READERS["market"],
+    "expansion": expansions,
+    "rule": rule_options,
+    "rating": partial(choice, choices=("batch", "classic")),
+    "seed": text,
+    "workers": partial(whole_number, least=1, most=MAX_WORKERS),
+    "out": path,
+    "fresh": switch,
+    "retry_faults": switch,
+    "trusted": switch,
+    "require_sandbox": switch,
+    "time_limit": seconds,
+    "memory_limit": partial(whole_number, least=16, most=1 << 20),
+    "scheduler": text,
+}
+
+
+def _several(value: object) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _shown(value: object) -> str:
+    return repr(value)[:80]

@@ -1,0 +1,22 @@
+cimport cython
+cimport mk_tourney.engine.encoding as encoding
+cimport mk_tourney.engine.game_setup as game_setup
+cimport mk_tourney.engine.state as states
+from mk_tourney.engine.actions cimport Action
+from mk_tourney.engine.encoding cimport Bytes
+from mk_tourney.engine.table cimport Table
+
+@cython.final
+cdef class Answerer:
+    cdef object _bot_class, _root, _reseed, _clock
+    cdef double _time_limit, _used, _woke
+    cdef bint _foreground, _wants_own_clock
+    cdef bytes _seeds
+    cdef list _deciders, _decisions
+
+    cpdef begin(self, bytes seeds)
+    @cython.locals(data=Bytes, place=int)
+    cpdef bytes answer(self, bytes request)
+    @cython.locals(action=Action, mishap=object)
+    cdef int _decide(self, int slot, Table table, list mishaps) except -1
+    cdef object _seed(self, int slot)

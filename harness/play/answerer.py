@@ -1,0 +1,113 @@
+"""The bot's side of play: it turns the referee's requests into calls of `decide`."""
+
+import json
+from collections.abc import Callable
+from time import process_time
+from typing import Any
+
+import mk_tourney.engine.encoding as encoding
+import mk_tourney.engine.game_setup as game_setup
+import mk_tourney.engine.state as states
+from mk_tourney.bots.bot import Bot, seated
+from mk_tourney.engine.actions import Action
+from mk_tourney.engine.table import Table
+from mk_tourney.harness.play.mishaps import Breakdown, Mishap, WantsOwnClock, from_exception
+
+NO_ACTION = 0x3FFFFFFF  # stands where the bot gave none; the reply's notes say why
+
+
+class Answerer:
+    """Holds one instance of a bot for each game in play.
+
+    `reseed`, if given, is called before each decision with a number that only the game and the
+    count of its decisions fix. In the `foreground`, Ctrl-C is the user's and not the bot's.
+    """
+
+    def __init__(
+        self,
+        bot_class: type[Bot],
+        root: str,
+        time_limit: float,
+        reseed: Callable[[int], None] | None = None,
+        foreground: bool = False,
+    ) -> None:
+        self._bot_class = bot_class
+        self._root = root
+        self._time_limit = time_limit
+        self._reseed = reseed
+        self._foreground = foreground
+        self._clock = self.time_left
+        self.begin(b"")
+
+    def begin(self, seeds: bytes) -> None:
+        """Drop the games in play, and expect one new game for each 8 bytes of seeds."""
+        self._seeds = seeds
+        self._deciders: list[Any] = [None] * (len(seeds) // 8)
+        self._decisions: list[int] = [0] * len(self._deciders)
+        self._wants_own_clock = False
+        self._used = self._woke = 0.0
+
+    def time_left(self) -> float:
+        if len(self._deciders) > 1:
+            self._wants_own_clock = True  # in case the bot swallows the exception
+            raise WantsOwnClock
+        return max(0.0, self._time_limit - self._used - (process_time() - self._woke))
+
+    def answer(self, request: bytes) -> bytes:
+        """Return an action code for each record, then any mishaps as JSON."""
+        data: Any = request
+        if len(request) < 5:
+            raise ValueError("a request holds at least one record")
+        size = game_setup.for_options(data[3], data[4]).encoded_size
+        records = len(request) // (size + 2)
+        answers = bytearray(4 * records)
+        mishaps: list[Mishap] = []
+        self._woke = process_time()
+        for record in range(records):
+            at = record * (size + 2)
+            table = encoding.read(data, at + 2, size)
+            code = self._decide(data[at] | data[at + 1] << 8, table, mishaps)
+            for place in range(4):
+                answers[4 * record + place] = code >> 8 * place & 255
+        if len(self._deciders) == 1:
+            self._used += process_time() - self._woke
+        return bytes(answers) + json.dumps(mishaps).encode() if mishaps else bytes(answers)
+
+    def _decide(self, slot: int, table: Table, mishaps: list[Mishap]) -> int:
+        mishap = None
+        answer: object = None
+        try:
+            if self._reseed is not None:
+                self._decisions[slot] += 1
+                self._reseed(self._seed(slot) + (self._decisions[slot] << 64))
+            if self._deciders[slot] is None:
+                bot = seated(self._bot_class, table.active, self._seed(slot), self._clock)
+                self._deciders[slot] = bot.decide
+            answer = self._deciders[slot](states.wrap(table))
+        except BaseException as error:
+            if self._foreground and isinstance(error, KeyboardInterrupt):
+                raise
+            self._deciders[slot] = None  # frees the memory that describing the error may need
+            mishap = from_exception(error, self._root)
+        if self._wants_own_clock:
+            raise Breakdown(Mishap("clock", "it reads its time left"))
+        if mishap is None and type(answer) is Action:
+            action: Action = answer
+            return action._code
+        mishap = mishap or _not_an_action(answer)
+        if mishap.kind in ("crash", "memory"):
+            raise Breakdown(mishap)
+        mishaps.append(mishap)
+        return NO_ACTION
+
+    def _seed(self, slot: int) -> int:
+        return int.from_bytes(self._seeds[8 * slot : 8 * slot + 8], "little")
+
+
+def _not_an_action(answer: object) -> Mishap:
+    plain = type(answer) in (str, bool, float, type(None)) or (
+        type(answer) is int and answer.bit_length() < 64
+    )
+    shown = repr(answer)[:80] if plain else f"a {type(answer).__name__}"
+    hint = f"; try Action.parse({shown})" if type(answer) is str else ""
+    return Mishap("wrong_type", f"decide must return an Action, not {shown}{hint}")

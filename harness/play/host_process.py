@@ -1,0 +1,234 @@
+"""A host seen from outside: pipes that never block, and a watch on what it uses."""
+
+import contextlib
+import dataclasses
+import json
+import os
+import select
+import signal
+import time
+
+from mk_tourney.harness.errors import TourneyError
+from mk_tourney.harness.play import host, wire
+from mk_tourney.harness.play.launcher import Launcher
+from mk_tourney.harness.play.mishaps import MAX_MESSAGE, Breakdown, Mishap, from_stack_dump
+from mk_tourney.harness.play.watch import watch
+from mk_tourney.harness.play.work import BLOCKED_LIMIT, LOAD_LIMIT, LOG_LIMIT, MAX_THREADS
+from mk_tourney.harness.sources import BotSource
+
+_LOOK_EVERY = 0.02  # seconds
+_LAST_BREATH = 0.25  # seconds for a host to write its stack, or to finish exiting
+_CHUNK = 1 << 16
+_MAX_DESCRIPTION_BYTES = 4 << 20
+_CLAIMABLE = ("exception", "wrong_type", "crash", "memory", "clock")
+
+
+class HostProcess:
+    """Once a method has raised Breakdown, the host is dead."""
+
+    def __init__(self, launcher: Launcher, source: BotSource, log: bytearray) -> None:
+        self._launcher = launcher
+        self._source = source
+        self._log = log
+        (self._output, log_end), (requests_end, self._requests) = os.pipe(), os.pipe()
+        (self._replies, replies_end), (self._stack, stack_end) = os.pipe(), os.pipe()
+        theirs = log_end, requests_end, replies_end, stack_end
+        try:
+            self._pid = launcher.start_host(theirs)
+        finally:
+            for pipe in theirs:
+                os.close(pipe)
+        self._ours = [self._output, self._requests, self._replies, self._stack]
+        for pipe in self._ours:
+            os.set_blocking(pipe, False)
+        self._poll = select.poll()
+        self._poll.register(self._replies, select.POLLIN)
+        self._poll.register(self._output, select.POLLIN)
+        self.watch = watch(self._pid)
+        self._unsent = b""
+        self._is_loading = True
+        self.restart_clock()
+
+    def load(self, name: str | None) -> bytes:
+        """Load the bot of this name; or with None, return the JSON that describes them all."""
+        limits = self._launcher.limits
+        source = dataclasses.asdict(self._source)
+        orders = {"source": source, "name": name, "time": limits.time, "memory": limits.memory}
+        self.send(json.dumps(orders).encode())
+        try:
+            self._await_confinement()
+        except Breakdown as breakdown:
+            raise TourneyError(
+                f"a bot's host could not start: {breakdown.mishap.message}"
+            ) from None
+        description = self.receive(_MAX_DESCRIPTION_BYTES)
+        self._is_loading = False
+        return description
+
+    def restart_clock(self) -> None:
+        self._cpu_at_start = self.watch.cpu_seconds()
+        self.cpu_used = self._blocked = 0.0
+
+    def send(self, content: bytes) -> None:
+        """Start sending; `receive` sends whatever the pipe has no room for yet."""
+        self._unsent = wire.frame(content)
+        self._push()
+        if self._unsent:
+            self._poll.register(self._requests, select.POLLOUT)
+
+    def receive(self, most: int) -> bytes:
+        """Return the content of a reply of at most so many bytes."""
+        try:
+            reply = self._read_reply(max(most, wire.MAX_MISHAP_BYTES), _CHUNK)
+            self._check_cpu()
+            if reply[:1] == wire.BROKEN:
+                raise Breakdown(wire.read_mishap(wire.read_json(reply[1:]), _CLAIMABLE))
+            if reply[:1] != wire.OK:
+                raise wire.garbled("its reply is malformed")
+        except Breakdown:
+            self.end()
+            raise
+        return reply[1:]
+
+    def pause(self) -> None:
+        """Stop the host between batches, so that its threads take no core from other games."""
+        self._signal(signal.SIGSTOP)
+
+    def resume(self) -> None:
+        self._signal(signal.SIGCONT)
+
+    def end(self, patience: float = 0.0) -> int | None:
+        """End the host if it is not yet ended, and return its exit code unless it was killed."""
+        if not self._ours:
+            return None
+        ours, self._ours = self._ours, []
+        try:
+            code = self._launcher.end_host(self._pid, patience)
+            self._drain_output()
+            self._last_words = _read_waiting(self._stack).decode(errors="replace")
+        finally:
+            for pipe in ours:
+                os.close(pipe)
+        return code
+
+    def _await_confinement(self) -> None:
+        # Reads no further than this reply, because the next may follow at once.
+        self._read_reply(1, len(wire.frame(wire.OK)))
+
+    def _read_reply(self, most: int, chunk_size: int) -> bytes:
+        received = b""
+        next_look = time.monotonic() + _LOOK_EVERY
+        while True:
+            for pipe, _ in self._poll.poll(1000 * _LOOK_EVERY):
+                if pipe == self._replies:
+                    chunk = os.read(pipe, chunk_size)
+                    if not chunk:
+                        raise self._died(received)
+                    received += chunk
+                elif pipe == self._output:
+                    if not self._drain_output():
+                        self._poll.unregister(pipe)
+                else:
+                    self._push()
+                    if not self._unsent:
+                        self._poll.unregister(pipe)
+            if len(received) >= 4:
+                length = wire.LENGTH.unpack_from(received)[0]
+                if length > most:
+                    raise wire.garbled("its reply is oversized")
+                if len(received) > 4 + length or (len(received) == 4 + length and self._unsent):
+                    raise wire.garbled("it sent more than it was asked for")
+                if len(received) == 4 + length:
+                    return received[4:]
+            if time.monotonic() >= next_look:
+                self._look(received)
+                next_look = time.monotonic() + _LOOK_EVERY
+
+    def _push(self) -> None:
+        try:
+            self._unsent = self._unsent[os.write(self._requests, self._unsent) :]
+        except BlockingIOError:
+            pass
+        except BrokenPipeError:
+            self._unsent = b""  # the other pipe will tell why
+
+    def _drain_output(self) -> bool:
+        printed = _read_waiting(self._output)
+        self._log += printed[: max(0, LOG_LIMIT - len(self._log))]
+        return bool(printed)
+
+    def _look(self, received: bytes) -> None:
+        activity = self.watch.activity()
+        # A host that has just replied sleeps too. And only the nominal interval is counted,
+        # because this process may itself have been kept waiting.
+        if not activity.is_working and not _is_readable(self._replies, 0):
+            self._blocked += _LOOK_EVERY
+        self._check_cpu()
+        if activity.threads > MAX_THREADS:
+            raise self._stopped("memory", f"it ran more than {MAX_THREADS} threads")
+        if self._blocked >= BLOCKED_LIMIT and not self._is_loading:
+            if received:
+                raise wire.garbled("it left a reply half-written")
+            message = f"it was blocked for {BLOCKED_LIMIT:g} s in one game, asleep or waiting"
+            raise self._stopped("blocked", message)
+
+    def _check_cpu(self) -> None:
+        self.cpu_used = self.watch.cpu_seconds() - self._cpu_at_start
+        if self._is_loading:
+            if self.cpu_used + self._blocked > LOAD_LIMIT:
+                raise self._stopped("timeout", f"it took more than {LOAD_LIMIT:g} s to load")
+        elif self.cpu_used > self._launcher.limits.time:
+            raise self._stopped("timeout", overtime(self._launcher.limits.time))
+
+    def _stopped(self, kind: str, message: str) -> Breakdown:
+        """End a host that is still running, after asking where it is."""
+        self._signal(host.DUMP_SIGNAL)
+        if _is_readable(self._stack, _LAST_BREATH):
+            time.sleep(_LOOK_EVERY)  # the stack comes in many small writes
+        self.end()
+        return self._with_stack(kind, message)
+
+    def _died(self, received: bytes) -> Breakdown:
+        code = self.end(_LAST_BREATH)
+        if received:
+            return wire.garbled("it left a reply half-written")
+        _, has_last_words, why = self._last_words.partition(host.LAST_WORDS)
+        if code == host.HOST_FAILED and has_last_words and "Bad file descriptor" not in why:
+            return self._with_stack("crash", f"it broke the code that hosts it: {why.strip()}")
+        if code is None or code == host.HOST_FAILED:
+            return self._with_stack("crash", "it closed the descriptors of the harness's pipes")
+        if code >= 0:
+            return self._with_stack("crash", f"its process exited with code {code}")
+        return self._with_stack("crash", f"its process crashed: {describe_signal(-code)}")
+
+    def _with_stack(self, kind: str, message: str) -> Breakdown:
+        stack = from_stack_dump(self._last_words, self._source.path)
+        return Breakdown(Mishap(kind, message[:MAX_MESSAGE], stack))
+
+    def _signal(self, number: int) -> None:
+        if self._ours:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self._pid, number)
+
+
+def overtime(limit: float) -> str:
+    return f"it went over its time limit: {limit:g} s of CPU time a game"
+
+
+def describe_signal(number: int) -> str:
+    with contextlib.suppress(ValueError):
+        return f"{signal.Signals(number).name} ({signal.strsignal(number)})"
+    return f"signal {number}"
+
+
+def _is_readable(pipe: int, seconds: float) -> bool:
+    poll = select.poll()
+    poll.register(pipe, select.POLLIN)
+    return bool(poll.poll(1000 * seconds))
+
+
+def _read_waiting(pipe: int) -> bytes:
+    try:
+        return os.read(pipe, _CHUNK)
+    except BlockingIOError:
+        return b""

@@ -1,0 +1,149 @@
+"""Imports a source and asks it for its bots through pluggy. This runs strangers' code."""
+
+import inspect
+import itertools
+import sys
+from collections.abc import Iterable
+from functools import reduce
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pluggy
+
+from mk_tourney.bots import Bot, hookimpl, hooks
+from mk_tourney.harness.names import tidy
+from mk_tourney.harness.play import global_random
+from mk_tourney.harness.play.answerer import Answerer
+from mk_tourney.harness.play.mishaps import Breakdown, Mishap, from_exception, short_path
+from mk_tourney.harness.sources import BotSource
+
+_module_numbers = itertools.count()
+
+
+class _Adapter:
+    """The plugin for code that has no hook of its own."""
+
+    def __init__(self, offered: Iterable[type[Bot]]) -> None:
+        self._offered = list(offered)
+
+    @hookimpl
+    def mk_tourney_bots(self) -> Iterable[type[Bot]]:
+        return self._offered
+
+
+def describe(source: BotSource) -> list[dict[str, Any]]:
+    """Return the name, description and methods of each bot, or raise Breakdown."""
+    return [
+        {
+            "name": name if isinstance(name, str) else repr(name),
+            "class": bot.__name__,
+            "description": _description(bot),
+            "methods": _methods(bot, source),
+        }
+        for name, bot in _load(source)
+    ]
+
+
+def answerer_for(
+    source: BotSource, name: str, time_limit: float, foreground: bool = False
+) -> Answerer:
+    """Load a source afresh, to play the bot of this name, or raise Breakdown."""
+    reseed = global_random.reseeder_for(source)
+    for offered_name, bot in _load(source):
+        if offered_name == name:
+            return Answerer(bot, source.path, time_limit, reseed, foreground)
+    raise Breakdown(Mishap("crash", f"its source no longer offers a bot named {name}"))
+
+
+def _load(source: BotSource) -> list[tuple[object, type[Bot]]]:
+    global_random.reseed_all(0)
+    try:
+        bots = _ask_for_bots(_import(source))
+        return [(vars(bot).get("name", _default_name(bot, source)), bot) for bot in bots]
+    except BaseException as error:
+        mishap = from_exception(error, source.path)
+    if "ModuleNotFoundError" in mishap.message and _names_a_neighbour(mishap.message, source):
+        hint = " (to use helpers, make the bot a folder with __init__.py, and `from . import` them)"
+        mishap = mishap._replace(message=mishap.message + hint)
+    raise Breakdown(mishap)
+
+
+def _import(source: BotSource) -> Any:
+    if source.kind == "plugin":
+        module, _, attributes = source.entry_point.partition("[")[0].partition(":")
+        return reduce(getattr, attributes.replace(".", " ").split(), import_module(module.strip()))
+    # A private name and no entry in sys.path: a bot called random.py shadows nothing.
+    name = f"_mk_tourney_bot_{next(_module_numbers)}"
+    is_folder = source.kind == "folder"
+    file = str(Path(source.path, "__init__.py")) if is_folder else source.path
+    loader = SourceFileLoader(name, file)
+    locations = [source.path] if is_folder else None
+    spec = spec_from_file_location(name, file, loader=loader, submodule_search_locations=locations)
+    assert spec is not None
+    loaded = sys.modules[name] = module_from_spec(spec)
+    loader.exec_module(loaded)
+    return loaded
+
+
+def _ask_for_bots(plugin: Any) -> list[type[Bot]]:
+    # A manager for each plugin, because one hook that raises loses the results of all.
+    manager = pluggy.PluginManager(hooks.PROJECT)
+    manager.add_hookspecs(hooks)
+    if _is_bot(plugin):
+        manager.register(_Adapter([plugin]))
+    else:
+        manager.register(plugin() if isinstance(plugin, type) else plugin)
+        manager.check_pending()
+    if not manager.hook.mk_tourney_bots.get_hookimpls() and isinstance(plugin, ModuleType):
+        manager.register(_Adapter(_defined_in(plugin)))
+    bots = [bot for offered in manager.hook.mk_tourney_bots() for bot in offered]
+    for bot in bots:
+        if not _is_bot(bot):
+            raise TypeError(f"mk_tourney_bots must return subclasses of Bot, not {bot!r}")
+    if not bots:
+        raise LookupError("it offers no bot: define a subclass of mk_tourney.bots.Bot")
+    return list(dict.fromkeys(bots))
+
+
+def _defined_in(module: ModuleType) -> list[type[Bot]]:
+    return [
+        value
+        for key, value in vars(module).items()
+        if _is_bot(value)
+        and f"{value.__module__}.".startswith(f"{module.__name__}.")
+        and not key.startswith("_")
+        and not value.__name__.startswith("_")
+    ]
+
+
+def _is_bot(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Bot) and value is not Bot
+
+
+def _default_name(bot: type[Bot], source: BotSource) -> str:
+    return tidy(bot.__module__.rpartition(".")[2]) if source.kind == "plugin" else source.stem
+
+
+def _description(bot: type[Bot]) -> str:
+    text = bot.__doc__ or getattr(sys.modules.get(bot.__module__), "__doc__", None)
+    return text.strip().partition("\n")[0] if isinstance(text, str) else ""
+
+
+def _methods(bot: type[Bot], source: BotSource) -> dict[str, str]:
+    places = {}
+    for owner in reversed(bot.__mro__):
+        for name, value in vars(owner).items():
+            if owner is not Bot and inspect.isfunction(value):
+                file = short_path(value.__code__.co_filename, source.path)
+                places[name] = f'File "{file}", line {value.__code__.co_firstlineno}, in {name}'
+    return places
+
+
+def _names_a_neighbour(message: str, source: BotSource) -> bool:
+    missing = message.rpartition("No module named ")[2].strip("'")
+    folder = Path(source.path) if source.kind == "folder" else Path(source.path).parent
+    return missing.isidentifier() and (folder / f"{missing}.py").exists()

@@ -1,0 +1,109 @@
+"""What went wrong in a bot, in words that point at the author's own code."""
+
+import re
+import sys
+import traceback
+from pathlib import Path
+from typing import NamedTuple
+
+import mk_tourney.bots.bot
+from mk_tourney.bots.questions import WrongAnswer
+
+MAX_MESSAGE = 500
+MAX_TRACEBACK = 4000
+
+_MOST_FRAMES = 12
+_PLUMBING = (
+    str(Path(__file__).parent.parent),
+    mk_tourney.bots.bot.__file__,
+    mk_tourney.bots.questions.__file__,
+    "<frozen importlib",
+    "build/cython/",  # compiled modules name their sources by relative paths
+    "mk_tourney/",
+)
+_DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)$', re.MULTILINE)
+
+
+class Mishap(NamedTuple):
+    kind: str
+    message: str
+    traceback: str = ""
+
+
+class Breakdown(Exception):
+    """A bot cannot go on with any of its games."""
+
+    def __init__(self, mishap: Mishap) -> None:
+        super().__init__(mishap)
+        self.mishap = mishap
+
+
+class WantsOwnClock(BaseException):
+    """A bot read its time left while its games shared a clock. It is no fault."""
+
+
+def from_exception(error: BaseException, root: str) -> Mishap:
+    """Describe an exception from the bot whose file or folder is `root`."""
+    frames = [
+        traceback.FrameSummary(frame.f_code.co_filename, line, frame.f_code.co_name)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if not _is_plumbing(frame.f_code.co_filename)
+    ]
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        frames.append(traceback.FrameSummary(error.filename, error.lineno, "<module>", line=""))
+    kind, message = _name(error)
+    own = [frame for frame in frames if frame.filename.startswith(root)] or frames
+    if own:
+        message = f"{short_path(own[-1].filename, root)}, line {own[-1].lineno}: {message}"
+    return Mishap(kind, message[:MAX_MESSAGE], _format(frames, root))
+
+
+def from_stack_dump(dump: str, root: str) -> str:
+    """Return as a traceback what `faulthandler` wrote for a host that hung or crashed."""
+    frames = [
+        traceback.FrameSummary(file, int(line[:9]), function, line="")  # never open its paths
+        for file, line, function in reversed(_DUMPED_FRAME.findall(dump))
+        if not _is_plumbing(file) and file != "<string>"
+    ]
+    return _format(frames, root)
+
+
+def short_path(file: str, root: str) -> str:
+    """Return a file's path from its bot or its package, which gives no folder away."""
+    for base in (str(Path(root).parent), *sorted(sys.path, key=len, reverse=True)):
+        if len(base) > 1 and file.startswith(f"{base}/"):
+            return file[len(base) + 1 :]
+    return Path(file).name
+
+
+def _is_plumbing(file: str) -> bool:
+    return file.startswith(_PLUMBING) or "/pluggy/" in file
+
+
+def _name(error: BaseException) -> tuple[str, str]:
+    try:
+        text = error.msg if isinstance(error, SyntaxError) else str(error)
+    except Exception:
+        text = "(its message cannot be shown)"
+    if isinstance(error, WrongAnswer):
+        return "wrong_type", text
+    if isinstance(error, SystemExit):
+        return "crash", f"it called sys.exit({text}), raising SystemExit"
+    summary = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    if isinstance(error, MemoryError):
+        return "memory", f"it went over its memory limit ({summary})"
+    if isinstance(error, EOFError) and "reading a line" in text:
+        summary += " (input() has nobody to ask)"
+    return "exception", summary
+
+
+def _format(frames: list[traceback.FrameSummary], root: str) -> str:
+    lines = []
+    for frame in frames[-_MOST_FRAMES:]:
+        file = short_path(frame.filename, root)
+        lines.append(f'  File "{file}", line {frame.lineno}, in {frame.name}')
+        if frame.line:
+            lines.append(f"    {frame.line[:200]}")
+    if not lines:
+        return ""
+    return "\n".join(["Traceback (most recent call last):", *lines])[:MAX_TRACEBACK]

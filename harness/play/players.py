@@ -1,0 +1,182 @@
+"""A bot as the referee meets it: in a host of its own, or inside the worker."""
+
+import io
+import sys
+from time import process_time
+from typing import Protocol
+
+from mk_tourney.harness.play import loading, wire
+from mk_tourney.harness.play.answerer import Answerer
+from mk_tourney.harness.play.global_random import reseed_all
+from mk_tourney.harness.play.host_process import HostProcess, overtime
+from mk_tourney.harness.play.launcher import Launcher
+from mk_tourney.harness.play.mishaps import Breakdown, Mishap
+from mk_tourney.harness.play.work import LOG_LIMIT, MAX_THREADS, BotSpec
+
+
+class Player(Protocol):
+    """It loads its bot when first asked, and again after a Breakdown or `stop`."""
+
+    def begin(self, seeds: bytes) -> None:
+        """Start the clock for a new group of games."""
+
+    def send(self, request: bytes) -> None: ...
+
+    def receive(self, decisions: int) -> bytes:
+        """Return the reply to the request, or raise Breakdown."""
+
+    @property
+    def cpu_used(self) -> float:
+        """Seconds since `begin`, loading aside."""
+
+    def rest(self) -> None:
+        """Its batch is over."""
+
+    def stop(self) -> None:
+        """Forget all that the bot has seen, as far as that can be done."""
+
+
+class HostedPlayer:
+    def __init__(self, bot: BotSpec, launcher: Launcher, log: bytearray) -> None:
+        self._bot = bot
+        self._launcher = launcher
+        self._log = log
+        self._host: HostProcess | None = None
+        self._failure: Breakdown | None = None
+        self._seeds = b""
+        self._is_paused = False
+        self.cpu_used = 0.0
+
+    def begin(self, seeds: bytes) -> None:
+        self._seeds = seeds
+        self.cpu_used = 0.0
+
+    def send(self, request: bytes) -> None:
+        try:
+            host = self._host or self._start()
+        except Breakdown as breakdown:
+            self._failure = _failed_to_load(breakdown)
+            return
+        if self._is_paused:
+            host.resume()
+            self._is_paused = False
+        if self._seeds:
+            host.restart_clock()
+        host.send(wire.frame(self._seeds) + request)
+        self._seeds = b""
+
+    def receive(self, decisions: int) -> bytes:
+        if self._failure:
+            failure, self._failure = self._failure, None
+            raise failure
+        assert self._host is not None
+        try:
+            return self._host.receive(decisions * (4 + wire.MAX_MISHAP_BYTES))
+        finally:
+            self.cpu_used = self._host.cpu_used
+
+    def rest(self) -> None:
+        if self._host and not self._is_paused:
+            self._host.pause()
+            self._is_paused = True
+            if self._host.watch.activity().threads > MAX_THREADS:
+                self.stop()
+
+    def stop(self) -> None:
+        host, self._host, self._failure = self._host, None, None
+        if host:
+            host.end()
+
+    def peak_memory(self) -> int:
+        """Return the most bytes that the bot has used in its present host."""
+        return self._host.watch.peak_memory() if self._host else 0
+
+    def _start(self) -> HostProcess:
+        host = HostProcess(self._launcher, self._bot.source, self._log)
+        host.load(self._bot.name_in_source)
+        self._host, self._is_paused = host, False
+        return host
+
+
+class LocalPlayer:
+    """A trusted bot. Its time is judged after each answer, so nothing stops one that hangs.
+
+    Without a log it is in the foreground: it has the terminal, and no time limit.
+    """
+
+    def __init__(self, bot: BotSpec, time_limit: float, log: bytearray | None) -> None:
+        self._bot = bot
+        self._time_limit = time_limit
+        self._output = None if log is None else _log_stream(log)
+        self._answerer: Answerer | None = None
+        self._seeds = self._request = b""
+        self.cpu_used = 0.0
+
+    def begin(self, seeds: bytes) -> None:
+        self._seeds = seeds
+        self.cpu_used = 0.0
+
+    def send(self, request: bytes) -> None:
+        self._request = request
+
+    def receive(self, decisions: int) -> bytes:
+        if self._output is None:
+            return self._answer()
+        streams = sys.stdout, sys.stderr
+        sys.stdout = sys.stderr = self._output
+        try:
+            reply = self._answer()
+        finally:
+            sys.stdout, sys.stderr = streams
+        if self.cpu_used > self._time_limit:
+            raise Breakdown(Mishap("timeout", overtime(self._time_limit)))
+        return reply
+
+    def rest(self) -> None:
+        if self._answerer:
+            self._answerer.begin(b"")
+
+    def stop(self) -> None:
+        self._answerer = None
+
+    def _answer(self) -> bytes:
+        answerer = self._answerer or self._load()
+        if self._seeds:
+            answerer.begin(self._seeds)
+            reseed_all(int.from_bytes(self._seeds[:7]))
+            self._seeds = b""
+        started = process_time()
+        reply = answerer.answer(self._request)
+        self.cpu_used += process_time() - started
+        return reply
+
+    def _load(self) -> Answerer:
+        bot, in_foreground = self._bot, self._output is None
+        try:
+            self._answerer = loading.answerer_for(
+                bot.source, bot.name_in_source, self._time_limit, in_foreground
+            )
+        except Breakdown as breakdown:
+            raise _failed_to_load(breakdown) from None
+        return self._answerer
+
+
+class _CappedLog(io.RawIOBase):
+    def __init__(self, log: bytearray) -> None:
+        self._log = log
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: bytes) -> int:  # type: ignore[override]
+        self._log += data[: max(0, LOG_LIMIT - len(self._log))]
+        return len(data)
+
+
+def _log_stream(log: bytearray) -> io.TextIOWrapper:
+    return io.TextIOWrapper(_CappedLog(log), "utf-8", "backslashreplace", write_through=True)  # type: ignore[type-var]
+
+
+def _failed_to_load(breakdown: Breakdown) -> Breakdown:
+    _, message, traceback = breakdown.mishap
+    return Breakdown(Mishap("crash", f"it failed to load again: {message}", traceback))

@@ -1,0 +1,148 @@
+"""Local workers. `multiprocess.Pool` would wait for ever for one that has died."""
+
+import contextlib
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any
+
+import multiprocess
+from multiprocess import connection, resource_tracker
+
+from mk_tourney.harness.errors import TourneyError
+from mk_tourney.harness.play.arena import MOST_HOSTS, Arena
+from mk_tourney.harness.play.fork_server import HOST_ENVIRONMENT
+from mk_tourney.harness.play.host_process import describe_signal
+from mk_tourney.harness.play.launcher import import_path
+from mk_tourney.harness.play.sandbox import die_with_parent
+from mk_tourney.harness.play.work import Limits, Task, TaskResult
+
+_MOST_HOSTS_IN_ALL = 96
+_CHECK_EVERY = 1.0  # seconds
+
+
+class WorkerPool:
+    """Starts each worker when there is first a task for it."""
+
+    def __init__(self, workers: int, limits: Limits) -> None:
+        self.capacity = workers
+        self._limits = limits
+        self._processes: dict[Any, Any] = {}  # by their pipes
+        self._idle: list[Any] = []
+        self._busy: dict[Any, Task] = {}
+
+    def submit(self, task: Task) -> None:
+        pipe = self._idle.pop() if self._idle else self._start_worker()
+        self._busy[pipe] = task
+        try:
+            # The standard pickle: multiprocess's own is written in Python, and far slower.
+            pipe.send_bytes(pickle.dumps(task))
+        except OSError:
+            raise self._death(pipe) from None
+
+    def collect(self) -> list[TaskResult]:
+        results = []
+        for pipe in connection.wait(list(self._busy), _CHECK_EVERY):
+            try:
+                result = pickle.loads(pipe.recv_bytes())
+            except (EOFError, OSError):
+                raise self._death(pipe) from None
+            if isinstance(result, TourneyError):
+                raise result
+            del self._busy[pipe]
+            self._idle.append(pipe)
+            results.append(result)
+        if not results:  # a child of a trusted bot may hold a dead worker's pipe open
+            for pipe in self._busy:
+                if not self._processes[pipe].is_alive():
+                    raise self._death(pipe)
+        return results
+
+    def close(self) -> None:
+        # An idle worker ends its hosts itself. A killed one leaves that to its fork server.
+        for pipe, process in self._processes.items():
+            if pipe in self._busy:
+                process.kill()
+            pipe.close()
+        for process in self._processes.values():
+            process.join(_CHECK_EVERY)
+            process.kill()
+            process.join()
+        self._processes.clear()
+
+    def _start_worker(self) -> Any:
+        context = multiprocess.get_context("spawn")
+        ours, theirs = context.Pipe()
+        most_hosts = min(MOST_HOSTS, _MOST_HOSTS_IN_ALL // self.capacity)
+        arguments = theirs, self._limits, most_hosts, import_path(), os.getpid()
+        process = context.Process(target=_work, args=arguments, name="mk-tourney worker")
+        with _clean_start():
+            process.start()
+            self._processes[ours] = process
+        theirs.close()
+        return ours
+
+    def _death(self, pipe: Any) -> TourneyError:
+        process = self._processes[pipe]
+        process.kill()
+        process.join()
+        code = process.exitcode
+        how = f"exit code {code}" if code >= 0 else describe_signal(-code)
+        if not self._limits.trusted:
+            return TourneyError(f"a worker process died with {how}. No bot is blamed.")
+        bots = sorted({bot.name for batch in self._busy[pipe].batches for bot in batch.bots})
+        return TourneyError(
+            f"a worker process died with {how} while playing {', '.join(bots[:10])}. "
+            "Without --trusted, a bot that crashes is named and forfeits."
+        )
+
+
+@contextlib.contextmanager
+def _clean_start() -> Iterator[None]:
+    """Start a worker with a fixed hash seed, deaf to Ctrl-C, and without the caller's script."""
+    changes = HOST_ENVIRONMENT | {"PYTHONSAFEPATH": "1"}
+    before = {name: os.environ.get(name) for name in changes}
+    script = sys.modules["__main__"]
+    os.environ.update(changes)
+    sys.modules["__main__"] = ModuleType("__main__")
+    resource_tracker.ensure_running()  # first, because it unblocks signals
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
+        for name, value in before.items():
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _work(pipe: Any, limits: Limits, most_hosts: int, path: list[str], parent: int) -> None:
+    die_with_parent(parent)
+    if sys.platform != "linux":
+        threading.Thread(target=_follow_parent, daemon=True).start()
+    sys.path[:] = path
+    sys.dont_write_bytecode = True
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # standard output is for results alone
+    with Arena(limits, most_hosts) as arena, contextlib.suppress(EOFError, ConnectionError):
+        while True:
+            task = pickle.loads(pipe.recv_bytes())
+            try:
+                result: TaskResult | TourneyError = arena.run(task)
+            except TourneyError as error:
+                result = error
+            except OSError as error:
+                result = TourneyError(f"a worker could not go on: {error}. No bot is blamed.")
+            pipe.send_bytes(pickle.dumps(result))
+    os._exit(0)  # a trusted bot's threads must not keep the worker alive
+
+
+def _follow_parent() -> None:
+    multiprocess.parent_process().join()
+    os._exit(1)

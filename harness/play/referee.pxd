@@ -1,0 +1,57 @@
+cimport cython
+cimport mk_tourney.engine.actions as actions
+cimport mk_tourney.engine.advice as advice
+cimport mk_tourney.engine.bits as bits
+cimport mk_tourney.engine.chance as chance
+cimport mk_tourney.engine.codes as codes
+cimport mk_tourney.engine.encoding as encoding
+cimport mk_tourney.engine.game_setup as game_setup
+cimport mk_tourney.engine.legal as legal
+cimport mk_tourney.engine.state as states
+cimport mk_tourney.engine.turn as turn
+cimport mk_tourney.harness.play.dice as luck
+from mk_tourney.engine.bits cimport Bits
+from mk_tourney.engine.encoding cimport Buffer, Bytes
+from mk_tourney.engine.table cimport Table
+from mk_tourney.harness.play.dice cimport Dice
+
+cdef int TURN_LIMIT
+
+@cython.final
+cdef class Game:
+    cdef long long number
+    cdef int slot
+    cdef Table table
+    cdef Dice dice
+    cdef list seating, moves, faults
+    cdef Bits in_the_running
+
+    cdef begin(self, Table opening, object batch, long long number, int slot)
+    cdef int take(self, int action) except -1
+    cdef bint advance(self) except -1
+    cdef object winner(self)
+    @cython.locals(seat=int)
+    cdef bytes details(self, list microseconds)
+
+@cython.final
+cdef class Referee:
+    cdef object _batch
+    cdef int _record_size
+    cdef list _games, _waiting, _asked
+
+    @cython.locals(game=Game)
+    cpdef list seeds(self)
+    @cython.locals(game=Game, asked=list, out=Buffer, at=Py_ssize_t)
+    cpdef bytes request(self, int bot)
+    @cython.locals(game=Game, asked=list, data=Bytes, at=Py_ssize_t, action=int)
+    cpdef list take_answers(self, int bot, bytes answers)
+    @cython.locals(game=Game)
+    cpdef object state(self, int slot)
+    @cython.locals(game=Game)
+    cpdef forfeit(self, int slot, str kind, str message, str traceback)
+    @cython.locals(game=Game, share=object)
+    cpdef record(self, object result, list cpu_seconds)
+    @cython.locals(waiting=list)
+    cdef _go_on(self, Game game)
+
+cdef int _for_forfeited_seat(Table table) except -1
