@@ -11,7 +11,6 @@ from mk_tourney.engine import CARDS, LANDMARKS
 from mk_tourney.harness.publish.scrub import last_lines, one_line, without_paths
 from mk_tourney.harness.report import Conditions, Entry, Report, Status
 
-_FAULTS_SHOWN = 5
 _NAME_LENGTH = 64  # a file that failed to load is listed under its stem, whatever that is
 _DESCRIPTION_LENGTH = 200
 MESSAGE_LENGTH = 600
@@ -91,11 +90,12 @@ class Board:
 
     @property
     def ranked(self) -> list[Row]:
-        return [row for row in self.entries if row.status == "ranked"]
+        return [row for row in self.entries if row.estimate]
 
     @property
     def unranked(self) -> list[Row]:
-        return [row for row in self.entries if row.status != "ranked"]
+        """The bots that are out and, until a game counts, those that are in."""
+        return [row for row in self.entries if not row.estimate]
 
     def with_ties(self) -> Iterator[tuple[Row, bool]]:
         """Yield each ranked bot, and whether it cannot be told from the one above."""
@@ -174,7 +174,7 @@ def _town(copies: Mapping[str, float]) -> dict[str, float]:
 
 
 def _fault_notes(entry: Entry, report: Report, scrub: Callable[[str], str]) -> Iterator[FaultNote]:
-    for index in entry.faulted_games[:_FAULTS_SHOWN]:
+    for index in entry.faulted_games:
         game = report.kept_games[index]
         for fault in game.faults:
             if game.seating[fault.seat] == entry.name:

@@ -73,7 +73,7 @@ def _ranking(board: Board) -> str:
             escaped(row.name),
             wording.rating(row),
             wording.rank_range(row),
-            escaped(wording.chance(row)) if row.estimate else "",
+            escaped(wording.chance(row)),
             f"{row.games:,}",
             wording.win_rate(row),
             f"{row.faults:,}",
@@ -89,8 +89,7 @@ def _unranked(board: Board) -> Iterator[str]:
     if board.unranked:
         yield "## Not ranked"
         rows = [
-            [escaped(row.name), wording.STATUSES[row.status], escaped(row.reason or "")]
-            for row in board.unranked
+            [escaped(cell) for cell in (row.name, *wording.absence(row))] for row in board.unranked
         ]
         yield pipe_table(["Bot", "Status", "Reason"], rows, left=[0, 1, 2])
 

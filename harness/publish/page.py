@@ -41,7 +41,7 @@ def tournament_page(board: Board, details: Details, cpu_seconds: Sequence[float 
     script = '\n"use strict";\n' + "\n".join(
         (_TEMPLATES / name).read_text("utf-8") for name in _SCRIPTS
     )
-    place = {row.name: at for at, row in enumerate(board.entries)}
+    place = {row.name: at for at, row in enumerate(board.ranked)}
     opening = State(board.tournament.players, Rules.from_dict(board.tournament.rules))
     data = {
         "bots": [_bot(row, cpu) for row, cpu in zip(board.entries, cpu_seconds, strict=True)],
@@ -77,8 +77,7 @@ def _bot(row: Row, cpu_seconds: float | None) -> dict[str, Any]:
     return {
         "name": row.name,
         "rank": row.rank,
-        "status": wording.STATUSES[row.status],
-        "reason": row.reason,
+        "absence": None if row.estimate else wording.absence(row),
         "description": row.description,
         "rating": wording.rating(row),
         "games": row.games,

@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from mk_tourney.harness.errors import UsageError
+from mk_tourney.harness.play.readable import STORE_NAME
 from mk_tourney.harness.publish import wording
 from mk_tourney.harness.publish.board import Board
 from mk_tourney.harness.publish.folder import check_folder, write_files
@@ -30,8 +31,8 @@ def write_index(parent: Path) -> int:
 def export(folder: Path, site: Path) -> int:
     """Copy the public files of a tournament, or of a folder of them, and return how many."""
     source = Source(folder)
-    if site.resolve() == folder.resolve():
-        raise UsageError("--export needs a folder of its own, not the one that it copies from.")
+    if site.resolve() == folder.resolve() or (site / STORE_NAME).exists():
+        raise UsageError(f"--export needs a folder of its own, and {site} is a source of results.")
     inside = [sub for sub in tournaments_in(folder) if sub.resolve() != site.resolve()]
     if source.exists or not inside:
         write_files(source.public_files(), site)

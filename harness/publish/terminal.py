@@ -60,12 +60,13 @@ def _ranking(board: Board) -> str:
 
 def _troubles(board: Board) -> Iterator[str]:
     for row in board.entries:
-        if row.status != "ranked":
-            yield wrapped(f"{row.name} ({wording.STATUSES[row.status]}): {row.reason}", "  ")
+        if not row.estimate:
+            status, reason = wording.absence(row)
+            yield wrapped(f"{row.name} ({status}): {reason}", "  ")
         elif row.faults:
             yield wrapped(f"{row.name} forfeited {counted(row.faults, 'game')}.", "  ")
         if row.first_faults:
-            yield wrapped(wording.first_fault(row.first_faults[0]), "    ", first="  ")
+            yield wrapped(wording.first_fault(row), "    ", first="  ")
 
 
 def head_to_head_text(board: Board, details: Details) -> str:

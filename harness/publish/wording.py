@@ -1,11 +1,10 @@
 """The phrases and number formats that every table shares."""
 
 from mk_tourney.engine import Rules
-from mk_tourney.harness.publish.board import Board, FaultNote, Row, Tournament
+from mk_tourney.harness.publish.board import Board, Row, Tournament
 from mk_tourney.harness.text import counted
 
 NOT_KNOWN = "-"
-STATUSES = {"ranked": "ranked", "disqualified": "disqualified", "failed_to_load": "failed to load"}
 EXPLANATION = (
     "A rating estimates skill from who won each game. At two seats, a lead of 1 point means "
     "winning about 57% of games, and 4 points about 75%. The ± interval and the range of ranks "
@@ -88,6 +87,13 @@ def verdict(board: Board) -> str:
     return f"{name} leads, {gap} {rated[1][0]}. {odds}"
 
 
+def absence(row: Row) -> tuple[str, str]:
+    """Return the status of a bot that has no rating, and the reason for it."""
+    if row.status == "ranked":
+        return "not rated", "none of its games counts yet"
+    return row.status.replace("_", " "), row.reason or ""
+
+
 def rating(row: Row) -> str:
     return NOT_KNOWN if row.mu is None else f"{row.mu:.2f} ±{margin(row)}"
 
@@ -124,8 +130,10 @@ def cause(kind: str, message: str) -> str:
     return f"{named}: {message}" if message else named
 
 
-def first_fault(note: FaultNote) -> str:
-    return f"First fault (replay {note.replay}): {cause(note.kind, note.message)}"
+def first_fault(row: Row) -> str:
+    note = row.first_faults[0]
+    unsaid = "" if note.message in (row.reason or "") else note.message
+    return f"First fault (replay {note.replay}): {cause(note.kind, unsaid)}"
 
 
 def share(wins: int, losses: int) -> str:

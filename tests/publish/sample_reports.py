@@ -162,7 +162,8 @@ def hostile():
 
 def not_started():
     """What a reader sees when a run has stored no game yet."""
-    empty = {"entries": (), "outcomes": {}, "seat_effects": (), "kept_games": ()}
+    waiting = tuple(Entry(name, "", "ranked") for name in HOUSE[:3])
+    empty = {"entries": waiting, "outcomes": {}, "seat_effects": (), "kept_games": ()}
     return replace(hostile(), games=0, missing_games=12, warnings=(), **empty)
 
 

@@ -147,5 +147,7 @@ def test_damaged_games_are_refused(clone):
 
 def test_a_run_with_no_game_yet_says_so(tmp_path):
     write_folder(samples.not_started(), tmp_path)
-    assert "12 games still to play" in " ".join(cli("leaderboard", tmp_path).split())
+    printed = " ".join(cli("leaderboard", tmp_path).split())
+    assert "12 games still to play" in printed
+    assert "cheese (not rated)" in printed
     assert "No game has been kept" in cli("replay", tmp_path)

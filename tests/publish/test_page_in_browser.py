@@ -164,6 +164,7 @@ def test_500_bots_are_searchable_and_the_heat_map_pages(page, visit):
     bots = {f"bot{at:03}": samples.house_bot("cheese") for at in range(500)}
     report = samples.report_of(bots, games=2, rounds=1, kept=2)
     visit(report)
+    assert len(listed(page)) == 50
     assert page.locator("#matrix td").count() == 400
     page.locator("#matrix-ranges select").first.select_option(label="Ranks 481\u2013500")
     expect(page.locator("#matrix tbody th").last).to_have_text(report.entries[-1].name)

@@ -1,7 +1,7 @@
 // What the other scripts share. Text enters the page only as text nodes and attribute values.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const placeOf = new Map(data.bots.map((bot, place) => [bot.name, place]));
+const placeOf = new Map(data.bots.slice(0, data.ranked).map((bot, place) => [bot.name, place]));
 const commas = (number) => number.toLocaleString("en");
 const percent = (share) => `${Math.round(100 * share)}%`;
 const range = (from, to) => Array.from({ length: Math.max(0, to - from) }, (_, at) => from + at);
@@ -17,8 +17,9 @@ const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
 
-const botLink = (name) =>
-  html("button", { type: "button", class: "link", "data-bot": placeOf.get(name) }, name);
+const botLink = (name) => placeOf.has(name)
+  ? html("button", { type: "button", class: "link", "data-bot": placeOf.get(name) }, name)
+  : html("span", {}, name);
 
 const winMaps = [];
 function winsOver(winner, loser) {

@@ -71,14 +71,14 @@
 
   const open = (place) => {
     const bot = data.bots[place];
-    const ranked = bot.rank !== null;
+    const ranked = !bot.absence;
     const close = html("button", { type: "button", class: "close" }, "Close");
     dialog.replaceChildren(html("div", {},
       html("header", {}, html("div", {},
-        html("p", { class: "eyebrow" }, ranked ? `Rank ${bot.rank} of ${data.ranked}` : bot.status),
+        html("p", { class: "eyebrow" }, ranked ? `Rank ${bot.rank} of ${data.ranked}` : bot.absence[0]),
         html("h2", { id: "profile-name" }, bot.name),
         html("p", { class: "note" }, bot.description)), close),
-      ranked ? [figures(bot), opponents(place), builds(bot)] : html("p", {}, bot.reason),
+      ranked ? [figures(bot), opponents(place), builds(bot)] : html("p", {}, bot.absence[1]),
       faults(bot),
       games(bot)));
     if (!dialog.open) dialog.showModal();

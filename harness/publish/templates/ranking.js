@@ -27,7 +27,10 @@ if (byId("standings")) {
   for (const heading of headings) {
     if (heading.dataset.first) heading.addEventListener("click", () => sortBy(heading));
   }
+  const unfold = () => table.classList.remove("folded");
+  byId("unfold").addEventListener("click", unfold);
   byId("find")?.addEventListener("input", (event) => {
+    unfold();
     const wanted = event.target.value.trim().toLowerCase();
     rows.forEach((row, at) => (row.hidden = !data.bots[at].name.toLowerCase().includes(wanted)));
     markOrder();

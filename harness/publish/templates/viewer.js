@@ -41,7 +41,7 @@ if (data.replays.length) {
     const landmark = ({ id, name, cost, text }) => {
       const built = landmarks.includes(id);
       const title = `${built ? "Built" : `Costs ${cost}`}. ${text}`;
-      return html("li", { class: classes({ built, lit: lit(id) }), title }, built ? `✓ ${name}` : name);
+      return html("li", { class: classes({ built, lit: lit(id) }), title }, name);
     };
     return html("article", { class: classes({ town: true, active: frame.seat === seat }), style: `--seat:var(--seat-${seat})` },
       html("header", {},
@@ -70,6 +70,7 @@ if (data.replays.length) {
     byId("dice").replaceChildren(...(frame.dice ?? []).map(die));
     byId("traceback").textContent = frame.forfeit?.traceback ?? "";
     byId("traceback").hidden = !frame.forfeit?.traceback;
+    byId("traceback").scrollTop = byId("traceback").scrollHeight;
   };
 
   const show = (wanted) => {
@@ -113,10 +114,9 @@ if (data.replays.length) {
     if (picker.value !== String(wanted.number)) return; // another was chosen meanwhile
     [game, frames] = [wanted, unpacked];
     scrubber.max = frames.length - 1;
-    viewer.style.setProperty("--town-width", game.seating.length % 2 ? "19rem" : "24rem");
+    viewer.dataset.seats = game.seating.length;
     moveCursor = drawRace(byId("race"), frames, seek);
     show(frames.findIndex((frame) => frame.forfeit));
-    viewer.dataset.game = game.number;
   };
   const numbered = (number) => data.replays.find((replay) => replay.number === Number(number));
   const linked = (hash) => numbered(hash.match(/^#replay-(\d+)$/)?.[1]);
