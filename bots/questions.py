@@ -52,7 +52,9 @@ class YesOrNo(Question):
         self._yes, self._no = Action.parse(yes), Action.parse(no)
 
     def ask(self, bot: "Bot", state: State) -> Action:
-        answer = getattr(bot, self.method)(state)
+        return self._read(getattr(bot, self.method)(state))
+
+    def _read(self, answer: Any) -> Action:
         if isinstance(answer, Action):
             return answer
         if answer not in (True, False):
@@ -67,8 +69,9 @@ class Reroll(YesOrNo):
         # The bot may change the state that it is given.
         choices = state.legal_actions()
         before = state.copy() if len(choices) > 2 else state
-        action = super().ask(bot, state)
-        if action is not self._yes:
+        answer = getattr(bot, self.method)(state)
+        action = self._read(answer)
+        if action is answer or action is self._no:
             return action
         if len(choices) == 2:
             return choices[1]

@@ -18,6 +18,8 @@ def check(table: Table) -> None:
         _check_town(table, seat)
     if not (_dice_fit(table) and _pause_fits(table) and _step_fits(table)):
         raise ValueError("the turn cannot be at this step with these dice, cards and landmarks")
+    if table.phase != codes.DRAW and table.phase != codes.OVER and legal.drawable(table):
+        raise ValueError("the market must be filled before the turn can be at this step")
 
 
 def _check_cards(table: Table) -> None:
@@ -125,12 +127,16 @@ def _step_fits(table: Table) -> bool:
         return legal.drawable(table) != 0
     if phase > codes.OVER or table.has_built != (phase == codes.INVEST):
         return False
+    if phase == codes.OVER:
+        return not table.extra_turn
     if phase == codes.INVEST:
         return mine & table.setup.invests != 0 and table.coins[table.active] > 0
+    # Once income has begun, the Train Station may have been demolished.
+    if phase <= codes.PLUS and table.waiting == codes.NONE and table.dice_count == 2:
+        if not bits.has(mine, codes.TRAIN_STATION):
+            return False
     if phase == codes.REROLL:
         return bits.has(mine, codes.RADIO_TOWER) and not table.rerolled
     if phase == codes.PLUS:
         return bits.has(mine, codes.HARBOR) and table.total >= codes.HARBOR_FROM
-    if phase == codes.DICE and table.waiting == codes.NONE:
-        return table.dice_count == 1 or bits.has(mine, codes.TRAIN_STATION)
-    return phase != codes.ROLL or not legal.drawable(table)
+    return True
