@@ -1,6 +1,8 @@
 from mk_tourney.bots import CARDS, Bot, State, Town
 
 HORIZON = 14  # rounds; incomes grow, so an early game is shorter than it looks
+# Today's income flatters these: they stop paying, or cost more as the town grows.
+TRAPS = {"corn_field", "general_store", "loan_office", "demolition_company", "moving_company"}
 
 
 class Greedy(Bot):
@@ -16,7 +18,8 @@ class Greedy(Bot):
             price = CARDS[item].cost if item in CARDS else 0
             return (me.income_per_round(adding=item) - income) * rounds - price
 
-        best = max(state.buildable, key=profit, default=None)
+        choices = [item for item in state.buildable if item not in TRAPS]
+        best = max(choices, key=profit, default=None)
         return best if best and profit(best) >= 0 else None
 
 
