@@ -72,7 +72,8 @@ def _require_out_of_reach(folder: Path, bots: Iterable[BotSpec]) -> None:
     for readable in [*installed_folders(), *own_folders]:
         if folder.resolve().is_relative_to(readable):
             raise UsageError(
-                f"{folder} lies in {readable}, where a bot could read the seed. Choose another --out."
+                f"{folder} lies in {readable}, where a bot could read the seed. "
+                "Choose another --out."
             )
 
 

@@ -1,6 +1,7 @@
 """mk-tourney bots"""
 
 import shutil
+import sys
 
 import click
 
@@ -31,7 +32,7 @@ def command(bots: tuple[str, ...], **flags: object) -> None:
         taken = sum(max(6, *(len(row[column]) for row in rows)) + 4 for column in (0, 1))
         room = max(30, shutil.get_terminal_size().columns - taken)
         # Wrapped for a person, but whole for grep.
-        widths = [None, None, room] if click.get_text_stream("stdout").isatty() else None
+        widths = [None, None, room] if sys.stdout.isatty() else None
         headers = ["Name", "Origin", "Description"]
         click.echo(tabulate(rows, headers, disable_numparse=True, maxcolwidths=widths))
     if field.failures:

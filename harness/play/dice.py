@@ -1,4 +1,4 @@
-"""The referee's luck. It comes from a keyed hash, so no bot can foresee it from the rolls so far."""
+"""The referee's luck. It comes from a keyed hash, so no bot can foresee it from past rolls."""
 
 from hashlib import blake2b
 

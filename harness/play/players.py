@@ -162,6 +162,8 @@ class LocalPlayer:
 
 
 class _CappedLog(io.RawIOBase):
+    name = "<log>"
+
     def __init__(self, log: bytearray) -> None:
         self._log = log
 
@@ -174,7 +176,7 @@ class _CappedLog(io.RawIOBase):
 
 
 def _log_stream(log: bytearray) -> io.TextIOWrapper:
-    return io.TextIOWrapper(_CappedLog(log), "utf-8", "backslashreplace", write_through=True)  # type: ignore[type-var]
+    return io.TextIOWrapper(_CappedLog(log), "utf-8", "backslashreplace", write_through=True)
 
 
 def _failed_to_load(breakdown: Breakdown) -> Breakdown:

@@ -124,7 +124,7 @@ class Referee:
         return len(self._asked[bot])
 
     def take_answers(self, bot: int, answers: bytes) -> list[tuple[int, int]]:
-        """Take the legal answers. Return (slot, code) for the others, whose games must `forfeit`."""
+        """Take the legal answers. Return (slot, code) for the others, which must `forfeit`."""
         asked = self._asked[bot]
         if len(answers) != 4 * len(asked):
             raise ValueError("there must be one answer for each decision")

@@ -1,0 +1,10 @@
+from mk_tourney.bots import Bot
+
+
+class MemoryHog(Bot):
+    """Hoards memory."""
+
+    def decide(self, state):
+        hoard = []
+        while True:
+            hoard.append(bytes(50_000_000))

@@ -1,0 +1,3 @@
+import no_such_package
+
+no_such_package.play()

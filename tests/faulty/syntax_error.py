@@ -1,0 +1,5 @@
+from mk_tourney.bots import Bot
+
+
+class SyntaxSlip(Bot)
+    pass

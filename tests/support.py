@@ -1,0 +1,120 @@
+"""Runs the real command, and reads what it leaves."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import textwrap
+import time
+from contextlib import closing
+from pathlib import Path
+
+import psutil
+import pytest
+
+from mk_tourney.harness.play.launcher import Launcher
+from mk_tourney.harness.play.sandbox import LAYERS
+from mk_tourney.harness.play.work import Limits
+
+CHECKOUT = Path(__file__).parent.parent
+FAULTY = CHECKOUT / "tests" / "faulty"
+COMMAND = str(Path(sys.executable).with_name("mk-tourney"))
+SEED = "a seed too long to guess"
+
+
+def mk(*args, cwd, input="", env=None, expect=None, timeout=240, **options):
+    """Run mk-tourney to its end. With `expect`, insist on that exit code."""
+    done = subprocess.run(
+        [COMMAND, *map(str, args)],
+        cwd=cwd,
+        input=input,
+        env={**os.environ, **(env or {})},
+        capture_output=True,
+        text=True,
+        timeout=timeout,
+        **options,
+    )
+    assert expect in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}{done.stderr}"
+    return done
+
+
+def start(*args, cwd, **options):
+    """Start mk-tourney in a process group of its own, as a shell would."""
+    return subprocess.Popen(
+        [COMMAND, *map(str, args)],
+        cwd=cwd,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        process_group=0,
+        **options,
+    )
+
+
+def run(*args, cwd, out="out", seed=SEED, **options):
+    """Play a tournament, and return its leaderboard.json together with what was printed."""
+    done = mk("run", *args, "--out", out, "--seed", seed, cwd=cwd, expect=0, **options)
+    return Board(json.loads((cwd / out / "leaderboard.json").read_text()), done)
+
+
+class Board:
+    def __init__(self, document, done):
+        self.document, self.stdout, self.stderr = document, done.stdout, done.stderr
+        self.entries = document["entries"]
+
+    def __getitem__(self, name):
+        (entry,) = [entry for entry in self.entries if entry["name"] == name]
+        return entry
+
+    @property
+    def ranked(self):
+        return [entry for entry in self.entries if entry["status"] == "ranked"]
+
+    @property
+    def played(self):
+        return int(self.stderr.rpartition("Played ")[2].split()[0].replace(",", ""))
+
+
+def write_bot(file, body="pass", header=""):
+    """Write a bot whose class has this body."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    lines = textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
+    source = f"from mk_tourney.bots import *\n{textwrap.dedent(header)}\nclass Entry(Bot):\n{lines}\n"
+    file.write_text(source, encoding="utf-8")
+    return file
+
+
+def query(folder, sql, *values):
+    with closing(sqlite3.connect(folder / "games.sqlite", timeout=30)) as database, database:
+        return database.execute(sql, values).fetchall()
+
+
+def stored_games(folder):
+    if not (folder / "games.sqlite").exists():
+        return 0
+    return query(folder, "SELECT count(*) FROM games")[0][0]
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return found
+
+
+def is_gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def require_sandbox():
+    launcher = Launcher(Limits())
+    layers = launcher.layers
+    launcher.close()
+    if layers != LAYERS:
+        pytest.skip(f"this system's sandbox has only {layers}")
