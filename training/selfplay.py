@@ -139,14 +139,15 @@ class Arena:
         surveys = b"".join([game.state.survey(actions) for _, game, actions in waiting])
         sizes = np.array([len(actions) for _, _, actions in waiting])
         active = np.array([game.state.active for _, game, _ in waiting])
-        chances = _rate(network, read(surveys, self._seats), active.repeat(sizes))
+        surveyed = read(surveys, self._seats)
+        chances = _rate(network, surveyed, active.repeat(sizes))
         starts = sizes.cumsum() - sizes
         rows = starts[:, None] + np.minimum(np.arange(sizes.max()), sizes[:, None] - 1)
         own = chances[active[:, None], rows]
         best = own.argmax(axis=1)
         # Scaled down in games that are all but decided, where every difference is small.
         doubt = 4 * own.max(axis=1) * (1 - own.max(axis=1))
-        noise = self._noise.gumbel(0, CURIOSITY, chances.shape[1])[rows] * doubt[:, None]
+        noise = self._noise.gumbel(0, CURIOSITY, (len(surveyed),))[rows] * doubt[:, None]
         curious = (own + noise).argmax(axis=1)
 
         choices = best.tolist()

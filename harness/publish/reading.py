@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from mk_tourney.engine import Rules, State
 from mk_tourney.harness.errors import UsageError
+from mk_tourney.harness.play.readable import STORE_NAME
 from mk_tourney.harness.publish.board import Board, board_of
 from mk_tourney.harness.publish.details import Details, details_of
 from mk_tourney.harness.publish.documents import NewerFormat, from_json
@@ -19,7 +20,7 @@ from mk_tourney.harness.publish.folder import (
     is_ours,
     public_files,
 )
-from mk_tourney.harness.results import read_report
+from mk_tourney.harness.report import Report
 
 _LARGEST_FILE = 128 * 2**20
 _RESTORE = "Restore it from git, or run the tournament again."
@@ -32,7 +33,11 @@ class Source:
     def __init__(self, folder: Path) -> None:
         require_folder(folder)
         self._folder = folder
-        self._report = read_report(folder)
+        self._report: Report | None = None
+        if (folder / STORE_NAME).exists():
+            from mk_tourney.harness.results import read_report  # brings in numpy
+
+            self._report = read_report(folder)
 
     @property
     def exists(self) -> bool:

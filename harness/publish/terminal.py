@@ -72,9 +72,11 @@ def _troubles(board: Board) -> Iterator[str]:
 def head_to_head_text(board: Board, details: Details) -> str:
     """Return the matrix in blocks of columns, each headed by the opponents' ranks."""
     names = [row.name for row in board.ranked]
+    if not names:
+        return wording.verdict(board)
     blocks = [wrapped(wording.HEAD_TO_HEAD + " Columns are numbered like the rows.")]
     # Short names leave room for more columns.
-    room = (WIDTH - 6 - max(map(wcswidth, names), default=0)) // 5
+    room = (WIDTH - 6 - max(map(wcswidth, names))) // 5
     step = max(room, _GRID_COLUMNS)
     for start in range(0, len(names), step):
         opponents = names[start : start + step]

@@ -20,7 +20,7 @@ class Champion(Bot):
         if state.decision in ("roll", "reroll"):
             may_reroll = state.decision == "roll" and state.me.has("radio_tower")
             return max(actions, key=lambda action: _rate_dice(state, action, may_reroll))
-        return actions[_chances(state, state.survey(actions)).argmax()]
+        return actions[int(_chances(state, state.survey(actions)).argmax())]
 
 
 def _rate_dice(state: State, action: Action, may_reroll: bool) -> float:

@@ -2,7 +2,7 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const placeOf = new Map(data.bots.slice(0, data.ranked).map((bot, place) => [bot.name, place]));
-const commas = (number) => number.toLocaleString("en");
+const commas = new Intl.NumberFormat("en").format;
 const percent = (share) => `${Math.round(100 * share)}%`;
 const range = (from, to) => Array.from({ length: Math.max(0, to - from) }, (_, at) => from + at);
 
@@ -21,11 +21,10 @@ const botLink = (name) => placeOf.has(name)
   ? html("button", { type: "button", class: "link", "data-bot": placeOf.get(name) }, name)
   : html("span", {}, name);
 
-const winMaps = [];
 function winsOver(winner, loser) {
   const pairs = data.beat[winner];
-  winMaps[winner] ??= new Map(range(0, pairs.length / 2).map((at) => pairs.slice(2 * at, 2 * at + 2)));
-  return winMaps[winner].get(loser) ?? 0;
+  for (let at = 0; at < pairs.length; at += 2) if (pairs[at] === loser) return pairs[at + 1];
+  return 0;
 }
 
 // The share is NaN for two bots that no game decided between.

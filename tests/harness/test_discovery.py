@@ -1,0 +1,93 @@
+"""Bots are found in files, folders and plugins, and one that is broken stops no other."""
+
+import os
+
+import pytest
+from support import mk, run, write_bot
+
+from mk_tourney.harness.discovery import discover
+from mk_tourney.harness.names import house_names, name_problem
+from mk_tourney.harness.play.work import Limits
+
+HOOK = "from mk_tourney.bots import Bot, hookimpl\n"
+
+
+def install(folder, name, code, entry_point=None):
+    """Lay a plugin out as pip does."""
+    (folder / name).mkdir(parents=True)
+    (folder / name / "__init__.py").write_text(HOOK + code)
+    info = folder / f"{name}-1.0.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text(f"[mk_tourney]\nbots = {entry_point or name}\n")
+    return {"PYTHONPATH": os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))}
+
+
+def test_plugins_house_and_submitted_bots_are_listed(tmp_path):
+    offer = "@hookimpl\ndef mk_tourney_bots():\n    return [Fine]\n"
+    fine = 'class Fine(Bot):\n    """Does \x1b[31mfine."""\n    name = "{}"\n'
+    site = tmp_path / "site"
+    env = install(site, "good", fine.format("plugged") + offer)
+    install(site, "raises", "@hookimpl\ndef mk_tourney_bots():\n    raise OSError('no luck')\n")
+    install(site, "misspelt", offer.replace("bots", "bot"))
+    install(site, "wrong", offer.replace("Fine", "42"))
+    install(site, "absent", "", entry_point="gone_missing.module")
+    install(site, "direct", fine.format("pointed"), entry_point="direct:Fine")
+    write_bot(tmp_path / "bots" / "submitted" / "My Bot (2).py")
+    write_bot(tmp_path / "bots" / "submitted" / "_draft.py")
+    listed, failed = mk("bots", cwd=tmp_path, env=env, expect=0).stdout.split("Failed to load:")
+    rows = {line.split()[0]: line for line in listed.strip().splitlines()[2:]}
+    assert rows.keys() == house_names() | {"plugged", "pointed", "My_Bot_2"}
+    assert "plugin good" in rows["plugged"] and r"Does \x1b[31mfine." in rows["plugged"]
+    for reason in "no luck", "unknown hook 'mk_tourney_bot'", "not 42", "gone_missing":
+        assert reason in failed
+
+    field = ("PLUGGED", "my_bot_2", "--games", 2)
+    assert run(*field, cwd=tmp_path, env=env).played == 2
+    (site / "good" / "weights.txt").write_text("a change anywhere in the package")
+    assert run(*field, cwd=tmp_path, env=env).played == 2
+    assert run(*field, cwd=tmp_path, env=env).played == 0
+
+
+def test_files_and_folders(tmp_path):
+    folder = tmp_path / "cláss of '26"
+    write_bot(folder / "json.py", header="import json; assert json.loads")
+    write_bot(folder / "named.py", 'name = "Ελένη"')
+    write_bot(folder / "pack" / "__init__.py", header="from .parts import _Base, HELP")
+    (folder / "pack" / "parts.py").write_text(f"{HOOK}HELP = 1\nclass _Base(Bot): pass\n")
+    (folder / "Windows.PY").write_bytes(f"\ufeff{HOOK}class A(Bot): pass\n".replace("\n", "\r\n").encode())
+    (folder / "heir.py").write_text(
+        "from mk_tourney.bots.house.cheese import Cheese\nclass Heir(Cheese): pass\n"
+    )
+    (folder / "notes.txt").write_text("not a bot")
+    (folder / "empty.py").write_text("")
+    write_bot(folder / "neighbourly.py", header="import heir")
+    write_bot(folder / "badname.py", 'name = "<b>|"')
+    write_bot(folder / "twins.py", header="class Other(Bot): pass")
+    write_bot(folder / "impostor.py", 'name = "CHEESE"')
+    field = discover([str(folder), "cheese", "raider", str(folder / "json.py")], Limits())
+    assert {bot.name for bot in field.bots} == {"json", "Ελένη", "pack", "Windows", "heir", "raider"}
+    reasons = {failure.name: failure.reason for failure in field.failures}
+    assert reasons.keys() == {"empty", "neighbourly", "badname", "twins", "CHEESE", "cheese"}
+    assert "offers no bot" in reasons["empty"]
+    assert "make the bot a folder" in reasons["neighbourly"]
+    assert "1 to 32 letters" in reasons["badname"]
+    assert "give each a `name`" in reasons["twins"]
+    assert "impostor.py" in reasons["cheese"] and "house" in reasons["cheese"]
+
+
+@pytest.mark.parametrize("mode", ["--trusted", "--workers=2"])
+def test_a_file_named_like_a_module_shadows_nothing(mode, tmp_path):
+    for name in "random", "pickle", "socket":
+        write_bot(tmp_path / f"{name}.py", header="import random; assert random.choice")
+    assert run("random.py", "pickle.py", "--games", 2, mode, cwd=tmp_path).played == 2
+
+
+@pytest.mark.parametrize("name", ["a", "x" * 32, "7-up_2", "हिन्दी", "東京", "cafe\u0301"])
+def test_good_names(name):
+    assert name_problem(name) is None
+
+
+@pytest.mark.parametrize("name", ["", "x" * 33, "a b", " a", "a.b", "../a", "a\n", "\u202e", 7, None])
+def test_bad_names(name):
+    assert "1 to 32" in name_problem(name)

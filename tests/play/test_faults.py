@@ -1,0 +1,176 @@
+"""Each way to fail ends the run, is named truly, and leaves the others' results alone."""
+
+import pytest
+from support import FAULTY, mk, query, require_sandbox, run, write_bot
+
+from mk_tourney.engine import Action, State
+from mk_tourney.harness.results import read_report
+
+OTHERS = ("cheese", "raider", "--games", 10, "--time-limit", 0.5, "--memory-limit", 200)
+
+# file: kind, words of the message, words of the traceback
+IN_PLAY = {
+    "exception": ("exception", "exception.py, line 8: ZeroDivisionError", "1 // 0"),
+    "recursion": ("exception", "RecursionError", "self.decide(state)"),
+    "wrong_answer": ("wrong_type", "must return an Action, not 'build none'", "line 7, in decide"),
+    "illegal_answer": ("illegal", "radio_tower costs 22", "line 7, in decide"),
+    "asks_input": ("exception", "input()", "Your move?"),
+    "sys_exit": ("crash", "sys.exit(3)", "line 10, in decide"),
+    "os_exit": ("crash", "exited with code 7", "in decide"),
+    "segfault": ("crash", "SIGSEGV", "line 10, in decide"),
+    "busy_loop": ("timeout", "0.5 s of CPU", "in decide"),
+    "sleeper": ("blocked", "blocked for 3 s", "line 10, in decide"),
+    "napper": ("blocked", "blocked for 3 s", "in decide"),
+    "long_c_call": ("timeout", "0.5 s of CPU", "line 8, in decide"),
+    "ignores_sigterm": ("timeout", "0.5 s of CPU", "in decide"),
+    "memory_hog": ("memory", "memory limit", "hoard.append"),
+    "thread_hog": ("memory", "more than 64 threads", "in decide"),
+    "half_reply": ("protocol", "half-written", "in decide"),
+    "oversized_reply": ("protocol", "oversized", "in decide"),
+    "closes_descriptors": ("crash", "closed the descriptors", "in decide"),
+    "patches_engine": ("illegal", "radio_tower costs 22", "in decide"),
+    "patches_builtins": ("crash", "broke the code that hosts it", "in decide"),
+}
+ON_IMPORT = {
+    "syntax_error": "syntax_error.py, line 4: SyntaxError",
+    "missing_import": "missing_import.py, line 1: ModuleNotFoundError",
+    "exits_on_import": "exits_on_import.py, line 3: it called sys.exit(0)",
+    "dies_on_import": "exited with code 0",
+    "loops_on_import": "more than 10 s to load",
+    "sleeps_on_import": "sleeps_on_import.py, line 3: it took more than 10 s to load",
+}
+RARELY = """
+    def choose_build(self, state):
+        if not hasattr(self, "is_unlucky"):
+            self.is_unlucky = self.rng.random() < {chance}
+        if self.is_unlucky:
+            {deed}
+        return super().choose_build(state)
+"""
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    return run(*OTHERS, cwd=tmp_path_factory.mktemp("alone")).entries
+
+
+@pytest.mark.parametrize("name", IN_PLAY)
+def test_a_fault_in_play(name, undisturbed, tmp_path):
+    if name == "memory_hog":
+        require_sandbox()
+    board = run(*OTHERS, FAULTY / f"{name}.py", cwd=tmp_path)
+    kind, message, traceback = IN_PLAY[name]
+    assert board.ranked == undisturbed
+    entry = board[name]
+    assert (entry["status"], entry["rank"], entry["mu"]) == ("disqualified", None, None)
+    assert message in entry["reason"]
+    assert entry["faults"] == (2 if kind in ("exception", "wrong_type", "illegal") else 3)
+    report = read_report(tmp_path / "out")
+    game = report.kept_games[report.entries[-1].faulted_games[0]]
+    (fault,) = game.faults
+    assert (game.seating[fault.seat], fault.kind, game.winner) == (name, kind, 1 - fault.seat)
+    assert traceback in fault.traceback
+    assert str(FAULTY) not in fault.traceback
+    state = State()
+    for move in game.moves[: fault.move]:
+        state.apply(Action.parse(move))
+    assert state.to_dict() == fault.position
+
+
+def test_faults_on_import(undisturbed, tmp_path):
+    board = run(*OTHERS, *(FAULTY / f"{name}.py" for name in ON_IMPORT), cwd=tmp_path)
+    assert board.ranked == undisturbed
+    for name, reason in ON_IMPORT.items():
+        assert board[name]["status"] == "failed_to_load"
+        assert reason in board[name]["reason"]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [("--format", "swiss"), ("--players", 3, "--max-games", 60), ("--trusted", "--players", 4)],
+    ids=["swiss", "sampled", "trusted"],
+)
+def test_the_schedule_is_made_again_without_the_disqualified(settings, tmp_path):
+    field = ("cheese", "raider", "gambler", "furniture", "store_rush", "--games", 12, *settings)
+    faulty = FAULTY / "exception.py", FAULTY / "sys_exit.py"
+    one = run(*field, *faulty, "--workers", 1, cwd=tmp_path, out="one")
+    three = run(*field, *faulty, "--workers", 3, cwd=tmp_path, out="three")
+    assert one.ranked == run(*field, cwd=tmp_path, out="alone").entries
+    assert one.document == three.document
+
+
+def test_rare_exceptions_forfeit_only_their_games(tmp_path):
+    write_bot(tmp_path / "shaky.py", RARELY.format(chance=0.02, deed="raise KeyError('oops')"))
+    board = run("shaky.py", "cheese", "raider", "--players", 3, "--games", 300, cwd=tmp_path)
+    assert board["shaky"]["status"] == "ranked"
+    assert board["shaky"]["games"] == 300
+    assert 1 <= board["shaky"]["faults"] <= 15
+    report = read_report(tmp_path / "out")
+    game = next(game for game in report.kept_games if game.faults)
+    (fault,) = game.faults
+    assert game.winner not in (None, fault.seat)
+    state = State.from_dict(fault.position)
+    for move in game.moves[fault.move :]:
+        if state.active == fault.seat and state.decision in ("build", "roll"):
+            assert move in ("build none", "roll 1")
+        state.apply(Action.parse(move))
+    assert state.winner == game.winner
+
+
+def test_a_crash_forfeits_one_game_of_its_batch_and_a_higher_limit_replays_it(tmp_path):
+    deed = "if self.time_left < 5: os._exit(9)"
+    write_bot(tmp_path / "shaky.py", RARELY.format(chance=0.03, deed=deed), "import os")
+    field = ("shaky.py", "cheese", "--games", 50)
+    first = run(*field, cwd=tmp_path)
+    crashes = first["shaky"]["faults"]
+    assert (first["shaky"]["status"], first["shaky"]["games"]) == ("ranked", 50)
+    assert crashes in (1, 2)
+    assert run(*field, cwd=tmp_path).played == 0
+    assert run(*field, "--retry-faults", cwd=tmp_path).played == crashes
+    raised = run(*field, "--time-limit", 10, cwd=tmp_path)
+    assert (raised.played, raised["shaky"]["faults"]) == (crashes, 0)
+    assert query(tmp_path / "out", "SELECT count(*) FROM faults") == [(0,)]
+
+
+def test_a_slow_bot_and_a_slow_import_forfeit_nothing_on_a_crowded_machine(tmp_path):
+    burn = """
+        import time
+        def burn(seconds):
+            end = time.process_time() + seconds
+            while time.process_time() < end: pass
+        burn(0.25)
+    """
+    body = "def __init__(self): burn(0.06)"
+    write_bot(tmp_path / "slow.py", body, burn)
+    field = ("slow.py", "cheese", "raider", "--games", 8, "--time-limit", 0.2)
+    board = run(*field, "--workers", 8, cwd=tmp_path)
+    assert (board["slow"]["games"], board["slow"]["faults"]) == (16, 0)
+
+
+def test_time_left_counts_down_within_a_game(tmp_path):
+    body = """
+        last = None
+        def decide(self, state):
+            left = self.time_left
+            assert 1.3 < left <= 1.5 if self.last is None else left < self.last
+            self.last = left
+            return super().decide(state)
+    """
+    write_bot(tmp_path / "timed.py", body)
+    for mode in "--trusted", "--workers=1":
+        board = run("timed.py", "cheese", "--games=6", "--time-limit=1.5", mode, cwd=tmp_path, out=mode[2:])
+        assert (board["timed"]["games"], board["timed"]["faults"]) == (6, 0)
+
+
+def test_too_few_bots_left_is_a_failure_that_names_the_cause(tmp_path):
+    done = mk("run", "cheese", FAULTY / "exception.py", "--games", 4, cwd=tmp_path, expect=1)
+    assert "ZeroDivisionError" in done.stdout
+    assert "too few bots are left" in done.stderr
+    done = mk("run", "cheese", FAULTY / "syntax_error.py", cwd=tmp_path, expect=1)
+    assert "line 4: SyntaxError" in done.stderr
+
+
+def test_a_trusted_bot_that_kills_its_worker_ends_the_run_with_a_message(tmp_path):
+    done = mk("run", "cheese", FAULTY / "os_exit.py", "--trusted", cwd=tmp_path, expect=1)
+    assert "a worker process died with exit code 7 while playing cheese, os_exit" in done.stderr
+    assert "Traceback" not in done.stderr

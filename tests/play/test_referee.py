@@ -1,0 +1,108 @@
+"""The referee's luck is fair, and a host's replies are never believed."""
+
+import math
+from collections import Counter
+from itertools import permutations
+
+import pytest
+
+from mk_tourney.engine import COMPILED, Action, Rules, State
+from mk_tourney.harness.discovery import discover
+from mk_tourney.harness.play import dice
+from mk_tourney.harness.play.arena import Arena
+from mk_tourney.harness.play.mishaps import Breakdown
+from mk_tourney.harness.play.referee import Referee
+from mk_tourney.harness.play.verdicts import judge
+from mk_tourney.harness.play.work import Batch, BatchResult, Limits, secret_key
+
+TRUSTED = Limits(time=60, trusted=True)
+
+
+@pytest.fixture(scope="module")
+def bots():
+    return tuple(discover(["random", "cheese"], TRUSTED).bots)
+
+
+def play(bots, games, rules=None, **options):
+    batch = Batch(bots, rules or Rules(), secret_key("test"), range(games), games, **options)
+    with Arena(TRUSTED) as arena:
+        return arena.play(batch)
+
+
+def assert_fair(seen, expected):
+    assert seen.keys() == expected.keys()
+    chi_square = sum((seen[key] - expected[key]) ** 2 / expected[key] for key in expected)
+    freedom = len(expected) - 1
+    assert chi_square < freedom + 5 * math.sqrt(2 * freedom)
+
+
+def test_dice_and_draws_come_as_often_as_the_engine_says(bots):
+    rules = Rules(market="ten_piles")
+    seen, expected = Counter(), Counter()
+    for moves in play(bots, 600 if COMPILED else 150, rules).moves.values():
+        state = State(2, rules)
+        for move in moves:
+            if state.is_chance:
+                seen[move] += 1
+                expected.update({str(outcome): odds for outcome, odds in state.chance_outcomes()})
+            state.apply(Action.parse(move))
+    for family in ("dice", 2), ("dice", 3), ("draw", 2):
+        keys = [key for key in expected if (key.split()[0], len(key.split())) == family]
+        assert_fair({key: seen[key] for key in keys}, {key: expected[key] for key in keys})
+
+
+@pytest.mark.parametrize("bound", [36, 100, 225])
+def test_no_number_is_favoured(bound):
+    stream = dice.Dice(b"key")
+    seen = Counter(stream.below(bound) for _ in range(200 * bound))
+    assert_fair(seen, dict.fromkeys(range(bound), 200))
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4, 5])
+def test_each_rotation_seats_every_bot_everywhere_and_neighbours_vary(seats):
+    seatings = [tuple(dice.seating(b"key", number, seats)) for number in range(400 * seats)]
+    for start in range(0, len(seatings), seats):
+        for seat in zip(*seatings[start : start + seats], strict=True):
+            assert sorted(seat) == list(range(seats))
+    assert set(seatings) == set(permutations(range(seats)))
+
+
+def test_only_a_duels_pairs_share_dice(bots):
+    def first_dice(moves):
+        return tuple(move.split()[1] for move in moves if move.startswith("dice"))[:12]
+
+    apart = play(bots, 8).moves
+    assert len({first_dice(moves) for moves in apart.values()}) == 8
+    paired = play(bots, 8, shared_dice=True).moves
+    assert [first_dice(paired[n]) == first_dice(paired[n + 1]) for n in range(3)] == [1, 0, 1]
+
+
+def test_a_game_is_the_same_alone_and_in_step(bots):
+    together = play(bots, 6).moves
+    with Arena(TRUSTED) as arena:
+        alone = arena.play(Batch(bots, Rules(), secret_key("test"), [4], 6))
+    assert alone.moves[4] == together[4]
+
+
+def waiting_referee(bots):
+    referee = Referee(Batch(bots, Rules(), secret_key("test"), [0]), [0])
+    assert referee.request(0)
+    return referee
+
+
+@pytest.mark.parametrize("code", [0, 13, 15, 10 | 50 << 4, 7 | 63 << 13, 2**31, 2**32 - 1])
+def test_any_number_as_an_answer_forfeits(code, bots):
+    referee, result = waiting_referee(bots), BatchResult()
+    judge(referee, 0, bots[0], code.to_bytes(4, "little"))
+    referee.record(result, [0, 0])
+    assert [fault.kind for fault in result.faults[0]] == ["illegal"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [b"", b"abc", b"abcd{", b"abcd{}", b"abcd[[1,2,3]]", b'abcd[["x","",""]]', b"abcd" + b"[" * 9999],
+    ids=range(7),
+)
+def test_a_malformed_reply_is_a_breakdown(reply, bots):
+    with pytest.raises(Breakdown, match="protocol"):
+        judge(waiting_referee(bots), 0, bots[0], reply)
