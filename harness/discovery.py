@@ -12,7 +12,7 @@ from pathlib import Path
 
 from mk_tourney.engine.errors import did_you_mean
 from mk_tourney.harness import sources
-from mk_tourney.harness.errors import UsageError
+from mk_tourney.harness.errors import TourneyError, UsageError
 from mk_tourney.harness.names import folded, house_names, name_problem
 from mk_tourney.harness.play import wire
 from mk_tourney.harness.play.host_process import HostProcess
@@ -61,20 +61,26 @@ def discover(wanted: Sequence[str], limits: Limits) -> Field:
     with Finder(limits) as finder:
         entries = finder.find(wanted)
         found.logs, found.layers = finder.logs, finder.layers
-    if len(entries) > MAX_BOTS:
-        raise _too_many(len(entries))
+    for entry in without_clashes(entries):
+        if isinstance(entry, LoadFailure):
+            found.failures.append(entry)
+        else:
+            found.bots.append(entry)
+    return found
+
+
+def without_clashes(entries: Sequence[BotSpec | LoadFailure]) -> list[BotSpec | LoadFailure]:
+    """Return the entries, with a failure in place of each bot that shares its name."""
     namesakes = defaultdict(list)
     for entry in entries:
         if isinstance(entry, BotSpec):
             namesakes[folded(entry.name)].append(entry)
-    for entry in entries:
-        if isinstance(entry, LoadFailure):
-            found.failures.append(entry)
-        elif len(namesakes[folded(entry.name)]) > 1:
-            found.failures.append(_clash(entry, namesakes[folded(entry.name)]))
-        else:
-            found.bots.append(entry)
-    return found
+    return [
+        _clash(entry, namesakes[folded(entry.name)])
+        if isinstance(entry, BotSpec) and len(namesakes[folded(entry.name)]) > 1
+        else entry
+        for entry in entries
+    ]
 
 
 class Finder:
@@ -98,7 +104,7 @@ class Finder:
     def find(self, wanted: Sequence[str]) -> list[BotSpec | LoadFailure]:
         """Return what the arguments name, each once, without looking for clashes."""
         if not wanted:
-            return self._load(sources.default_sources())
+            return _within_limit(self._load(sources.default_sources()))
         if len(wanted) > MAX_BOTS:
             raise _too_many(len(wanted))
         at_paths = {argument: _sources_at(argument) for argument in wanted if is_path(argument)}
@@ -109,7 +115,20 @@ class Finder:
                 self._load(at_paths[argument]) if argument in at_paths else self._named(argument)
             )
             entries += found
-        return list(dict.fromkeys(entries))
+        return _within_limit(list(dict.fromkeys(entries)))
+
+    def one(self, argument: str) -> BotSpec:
+        """Return the one bot that an argument names, or say why there is none."""
+        entries = self.find([argument])
+        if len(entries) != 1:
+            names = ", ".join(entry.name for entry in entries[:10]) or "none"
+            raise UsageError(
+                f"{argument} stands for {len(entries)} bots ({names}), and one is needed here. "
+                "Give a file with one bot: a class whose name starts with _ is left out."
+            )
+        if isinstance(entries[0], LoadFailure):
+            raise TourneyError(f"{entries[0].name} failed to load: {entries[0].full_reason}")
+        return entries[0]
 
     def _named(self, name: str) -> list[BotSpec | LoadFailure]:
         # Most bots are named after their files: look there before importing everything.
@@ -222,6 +241,12 @@ def _clash(bot: BotSpec, namesakes: list[BotSpec]) -> LoadFailure:
     origins = " and ".join(sorted(namesake.source.origin for namesake in namesakes)[:5])
     reason = f"the name {bot.name} clashes: {origins} use it. Rename one."
     return LoadFailure(bot.name, bot.source.origin, reason)
+
+
+def _within_limit(entries: list[BotSpec | LoadFailure]) -> list[BotSpec | LoadFailure]:
+    if len(entries) > MAX_BOTS:
+        raise _too_many(len(entries))
+    return entries
 
 
 def _too_many(count: int) -> UsageError:

@@ -1,6 +1,7 @@
 """What a bot may be called."""
 
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 
 import mk_tourney.bots.house
@@ -34,6 +35,18 @@ def tidy(text: str) -> str:
 def folded(name: str) -> str:
     """Return the form in which two names that differ only in case are equal."""
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """Number the names that occur more than once.
+
+    >>> told_apart(["ada", "bob", "ada"])
+    ['ada (1)', 'bob', 'ada (2)']
+    """
+    return [
+        f"{name} ({names[: at + 1].count(name)})" if names.count(name) > 1 else name
+        for at, name in enumerate(names)
+    ]
 
 
 def house_names() -> frozenset[str]:

@@ -57,6 +57,17 @@ def seconds(value: object) -> float:
     return number
 
 
+def margin(value: object) -> float:
+    """Read a duel's margin, in points of win rate, as a share."""
+    try:
+        points = float(str(value).strip().removesuffix("%"))
+    except ValueError:
+        points = math.nan
+    if not 0.1 <= points <= 25:
+        raise BadValue(f"must be points of win rate, from 0.1 to 25, not {_shown(value)}")
+    return points / 100
+
+
 def choice(value: object, choices: Sequence[str]) -> str:
     by_spelling = {spelling(option): option for option in choices}
     if "five_five_two" in by_spelling:

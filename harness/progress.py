@@ -60,6 +60,19 @@ class Progress:
             minutes, seconds = divmod(round(self._left * self.seconds / self.played), 60)
             self.say(f"{self._left:,} games to go, about {minutes}:{seconds:02} left.")
 
+    def status(self, text: str) -> None:
+        """Show a line that replaces the last one, for work of no known length."""
+        if sys.stderr.isatty():
+            if self._bar is None:
+                from tqdm import tqdm
+
+                self._bar = tqdm(bar_format="{desc} [{elapsed}]", leave=False, miniters=0)
+            self._bar.set_description_str(printable(text), refresh=False)
+            self._bar.update(0)
+        elif time.monotonic() - self._last_line >= _LINE_EVERY:
+            self._last_line = time.monotonic()
+            self.say(text)
+
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()

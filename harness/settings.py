@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
+import secrets
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -11,6 +12,7 @@ from mk_tourney.engine import Rules
 from mk_tourney.harness import options
 from mk_tourney.harness.config import read_config
 from mk_tourney.harness.errors import UsageError
+from mk_tourney.harness.play.cluster_address import usable_address
 from mk_tourney.harness.play.work import Limits
 
 DEFAULT_MAX_GAMES = 500_000
@@ -72,19 +74,19 @@ def make_settings(flags: Mapping[str, object]) -> Settings:
         seed=chosen.get("seed"),
         out=chosen.get("out") or LOCAL_FOLDER / _folder_name(terms, chosen.get("seed")),
         workers=chosen.get("workers") or usable_cores(),
-        scheduler=chosen.get("scheduler"),
+        scheduler=usable_address(chosen["scheduler"]) if "scheduler" in chosen else None,
         fresh=chosen.get("fresh", False),
         retry_faults=chosen.get("retry_faults", False),
     )
 
 
-def read_flags(flags: Mapping[str, object]) -> dict[str, Any]:
-    """Return the flags that were given, checked and converted."""
-    given = {}
+def read_flags(flags: Mapping[str, object], **own: Callable[[Any], Any]) -> dict[str, Any]:
+    """Return the flags that were given, checked and converted. `own` reads those `run` lacks."""
+    given, readers = {}, options.READERS | own
     for name, value in flags.items():
         if value is not None and value != ():
             try:
-                given[name] = options.READERS[name](value)
+                given[name] = readers[name](value)
             except options.BadValue as error:
                 raise UsageError(f"--{name.replace('_', '-')} {error}.") from None
     return given
@@ -122,6 +124,10 @@ def require_seats(players: int, rules: Rules) -> None:
             f"the base game seats 2 to 4 players, not {players}. A fifth seat needs "
             "--expansion harbor or --expansion millionaires-row."
         )
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
 
 
 def usable_cores() -> int:

@@ -121,6 +121,10 @@ def files_of(source: BotSource) -> dict[str, Path]:
     return dict(sorted(found.items()))
 
 
+def code_of(source: BotSource) -> list[bytes]:
+    return [path.read_bytes() for path in files_of(source).values() if path.suffix.lower() == ".py"]
+
+
 def fingerprint(source: BotSource) -> str:
     """Return a hash of a source's relative paths and contents."""
     digest = hashlib.sha256()

@@ -3,7 +3,6 @@
 import contextlib
 import fcntl
 import os
-import secrets
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from mk_tourney.harness.logs import BotLogs
 from mk_tourney.harness.play.readable import STORE_NAME, installed_folders
 from mk_tourney.harness.play.work import BotSpec
 from mk_tourney.harness.publish.folder import check_folder, remove_published
-from mk_tourney.harness.settings import Settings
+from mk_tourney.harness.settings import Settings, new_seed
 from mk_tourney.harness.store import Store
 
 _IGNORED = (f"{STORE_NAME}*", "logs/")
@@ -35,7 +34,7 @@ def open_store(settings: Settings, bots: Iterable[BotSpec]) -> Iterator[Store]:
             _require_same_tournament(settings, file)
         _keep_secrets_out_of_git(folder)
         if not file.exists():
-            seed = secrets.token_hex(16) if settings.seed is None else settings.seed
+            seed = new_seed() if settings.seed is None else settings.seed
             store_file.create(file, roster.identity(settings.terms, seed))
         with (
             store_file.explained(file),

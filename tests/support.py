@@ -81,7 +81,9 @@ def write_bot(file, body="pass", header=""):
     """Write a bot whose class has this body."""
     file.parent.mkdir(parents=True, exist_ok=True)
     lines = textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
-    source = f"from mk_tourney.bots import *\n{textwrap.dedent(header)}\nclass Entry(Bot):\n{lines}\n"
+    source = (
+        f"from mk_tourney.bots import *\n{textwrap.dedent(header)}\nclass Entry(Bot):\n{lines}\n"
+    )
     file.write_text(source, encoding="utf-8")
     return file
 

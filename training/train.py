@@ -45,12 +45,12 @@ _EXPANDED = [
         ("full", "ten_piles", "five_five_two"),
     )
 ]
-COURSES = {
+COURSES = {  # longest first, so that two workers finish together
     "more_seats": Course(
-        [(4, _base_game(8, 1, 1)), (3, _base_game(4, 5, 1)), (4, _base_game(8, 1, 1))], 2000
+        [(4, _base_game(8, 1, 1)), (3, _base_game(4, 5, 1)), (4, _base_game(8, 1, 1))], 3600
     ),
+    "two_seats": Course([(2, _base_game(8, 1, 1))], 2800),
     "expansions": Course([(seats, _EXPANDED) for seats in (2, 4, 3, 2, 5, 3)], 1000),
-    "two_seats": Course([(2, _base_game(8, 1, 1))], 3000),
 }
 
 

@@ -38,9 +38,20 @@ rule_flags = together(
     ),
 )
 
-limit_flags = together(
-    switch("--trusted", "Run bots without the sandbox. Faster; only for your own bots."),
+seed_flag = click.option(
+    "--seed", metavar="TEXT", help="Fixes the dice. [default: random and secret]"
+)
+workers_flag = click.option(
+    "--workers", metavar="N", help="Processes that play. [default: all cores]"
+)
+
+sandbox_flags = together(
     switch("--require-sandbox", "Refuse to go on if the system lacks a layer of the sandbox."),
     click.option("--time-limit", metavar="SECONDS", help="CPU time a bot and game. [default: 2]"),
     click.option("--memory-limit", metavar="MIB", help="Memory a bot. [default: 1024]"),
+)
+
+limit_flags = together(
+    switch("--trusted", "Run bots without the sandbox. Faster; only for your own bots."),
+    sandbox_flags,
 )

@@ -2,7 +2,7 @@
 
 import click
 
-from mk_tourney.harness.cli.flags import limit_flags, rule_flags, switch
+from mk_tourney.harness.cli.flags import limit_flags, rule_flags, seed_flag, switch, workers_flag
 
 
 @click.command()
@@ -14,8 +14,8 @@ from mk_tourney.harness.cli.flags import limit_flags, rule_flags, switch
 @click.option("--max-games", metavar="N", help="Games in all, at most. [default: 500000]")
 @rule_flags
 @click.option("--rating", metavar="batch|classic", help="How to fit TrueSkill. [default: batch]")
-@click.option("--seed", metavar="TEXT", help="Fixes the dice. [default: random and secret]")
-@click.option("--workers", metavar="N", help="Processes that play. [default: all cores]")
+@seed_flag
+@workers_flag
 @click.option("--out", metavar="DIR", help="[default: a folder under leaderboards/local/]")
 @click.option("--config", metavar="FILE.toml", help="Read settings from a file; flags override it.")
 @switch("--fresh", "Start the folder's tournament over.")

@@ -5,6 +5,9 @@ from typing import Literal
 
 Verdict = Literal["first", "second", "level", "undecided"]
 
+DEFAULT_MARGIN = 0.02
+DEFAULT_MAX_GAMES = 20_000
+
 _FALSE_WINNER_RATE = 0.05  # between equal bots; half of it falls to each
 _MISS_RATE = 0.05  # of calling a bot level when it is better by the whole margin
 _WINNER_BOUND = math.log((1 - _MISS_RATE) / (_FALSE_WINNER_RATE / 2))
@@ -26,7 +29,7 @@ class DuelTest:
     ('level', 174)
     """
 
-    def __init__(self, margin: float = 0.02, max_games: int = 20_000) -> None:
+    def __init__(self, margin: float = DEFAULT_MARGIN, max_games: int = DEFAULT_MAX_GAMES) -> None:
         if not 0 < margin < 0.5:
             raise ValueError(f"the margin must be above 0 and below 0.5, not {margin}")
         if max_games < 2:

@@ -20,3 +20,5 @@ cdef class Answerer:
     @cython.locals(action=Action, mishap=object)
     cdef int _decide(self, int slot, Table table, list mishaps) except -1
     cdef object _seed(self, int slot)
+
+cpdef bytes reply_with(Action action)

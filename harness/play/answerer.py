@@ -1,6 +1,7 @@
 """The bot's side of play: it turns the referee's requests into calls of `decide`."""
 
 import json
+import struct
 from collections.abc import Callable
 from time import process_time
 from typing import Any
@@ -10,6 +11,7 @@ import mk_tourney.engine.game_setup as game_setup
 import mk_tourney.engine.state as states
 from mk_tourney.bots.bot import Bot, seated
 from mk_tourney.engine.actions import Action
+from mk_tourney.engine.state import State
 from mk_tourney.engine.table import Table
 from mk_tourney.harness.play.mishaps import Breakdown, Mishap, WantsOwnClock, from_exception
 
@@ -102,6 +104,15 @@ class Answerer:
 
     def _seed(self, slot: int) -> int:
         return int.from_bytes(self._seeds[8 * slot : 8 * slot + 8], "little")
+
+
+def question_in(request: bytes) -> State:
+    """Return the state in a request that holds one record."""
+    return State.from_bytes(request[2:])
+
+
+def reply_with(action: Action) -> bytes:
+    return struct.pack("<I", action._code)
 
 
 def _not_an_action(answer: object) -> Mishap:

@@ -11,7 +11,7 @@ from mk_tourney.harness.play.launcher import Launcher
 from mk_tourney.harness.play.mishaps import Breakdown
 from mk_tourney.harness.play.players import HostedPlayer, LocalPlayer, Player
 from mk_tourney.harness.play.referee import Referee
-from mk_tourney.harness.play.verdicts import judge
+from mk_tourney.harness.play.verdicts import judge, penalise
 from mk_tourney.harness.play.work import Batch, BatchResult, BotSpec, Limits, Task, TaskResult
 from mk_tourney.harness.sources import UnreadableSource, fingerprint
 
@@ -90,6 +90,12 @@ class Arena:
         self._players.move_to_end(bot)
         return self._players[bot]
 
+    def dismiss(self, bot: BotSpec) -> None:
+        """End a bot's host, and forget that it was slow."""
+        if player := self._players.pop(bot, None):
+            player.stop()
+        self.solitary.discard(bot.name)
+
     def new_logs(self) -> dict[str, bytes]:
         """Return what each bot has printed since the last call."""
         new = {}
@@ -119,6 +125,14 @@ def play_together(
     which is to blame: nothing is added, and the bot's index is returned.
     """
     referee = Referee(batch, numbers)
+    culprit = conduct(referee, batch.bots, players)
+    if culprit is None:
+        referee.record(result, [player.cpu_used for player in players])
+    return culprit
+
+
+def conduct(referee: Referee, bots: Sequence[BotSpec], players: Sequence[Player]) -> int | None:
+    """Put the referee's questions to the players, and return as `play_together` does."""
     for player, seeds in zip(players, referee.seeds(), strict=True):
         player.begin(seeds)
     is_playing = True
@@ -131,13 +145,12 @@ def play_together(
             is_playing = True
             try:
                 player.send(request)
-                judge(referee, index, batch.bots[index], player.receive(referee.asked(index)))
+                judge(referee, index, bots[index], player.receive(referee.asked(index)))
             except Breakdown as breakdown:
-                if len(numbers) > 1:
+                if referee.games > 1:
                     return index
                 player.stop()
-                referee.forfeit(0, *breakdown.mishap)
-    referee.record(result, [player.cpu_used for player in players])
+                penalise(referee, 0, bots[index], breakdown.mishap)
     return None
 
 

@@ -108,7 +108,7 @@ class _Session:
         try:
             pool = self._idle.pop()
         except IndexError:
-            # With one task at a time it starts one process. Its size sets that one's share of hosts.
+            # Given one task at a time it starts one process; its size sets the share of hosts.
             pool = WorkerPool(self._worker.state.nthreads, self._run.limits)
         try:
             with _starting:

@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable
 
-from mk_tourney.harness.sources import BotSource, files_of
+from mk_tourney.harness.sources import BotSource, code_of
 
 _USES_RANDOM = re.compile(rb"\bimport\b[^\n#]*\brandom\b|\bfrom\s+random\b")
 _USES_NUMPY_RANDOM = re.compile(rb"\b(np|numpy)\.random\b|\bfrom\s+numpy\b[^\n#]*\brandom\b")
@@ -23,7 +23,7 @@ def reseeder_for(source: BotSource) -> Callable[[int], None] | None:
     Its games then come out the same however they are grouped, and whoever shares its process.
     Seeding takes longer than most decisions, so other bots are reseeded only once a group.
     """
-    code = [path.read_bytes() for path in files_of(source).values() if path.suffix.lower() == ".py"]
+    code = code_of(source)
     if any(map(_USES_NUMPY_RANDOM.search, code)):
         import numpy.random  # noqa: F401  it must be there to be seeded before the bot's first use
 

@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from mk_tourney.harness.play import loading, wire
 from mk_tourney.harness.play.global_random import reseed_all
+from mk_tourney.harness.play.lasting import LastingValues
 from mk_tourney.harness.play.mishaps import Breakdown
 from mk_tourney.harness.play.sandbox import Sandbox
 from mk_tourney.harness.sources import BotSource
@@ -53,8 +54,12 @@ def run(pipes: Sequence[int], sandbox: Sandbox | None) -> NoReturn:
                 leave(0)
             answerer = loading.answerer_for(source, orders["name"], orders["time"])
             reply(wire.OK)
+            lasting = LastingValues(source.path)
             while True:
                 message = receive()
+                if message == wire.WHAT_CHANGED:
+                    reply(wire.OK + json.dumps(lasting.changed()).encode())
+                    continue
                 seeds_end = 4 + length_of(message)[0]
                 if seeds_end > 4:
                     answerer.begin(message[4:seeds_end])

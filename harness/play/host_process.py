@@ -11,7 +11,7 @@ import time
 from mk_tourney.harness.errors import TourneyError
 from mk_tourney.harness.play import host, wire
 from mk_tourney.harness.play.launcher import Launcher
-from mk_tourney.harness.play.mishaps import MAX_MESSAGE, Breakdown, Mishap, from_stack_dump
+from mk_tourney.harness.play.mishaps import Breakdown, from_stack_dump
 from mk_tourney.harness.play.watch import watch
 from mk_tourney.harness.play.work import BLOCKED_LIMIT, LOAD_LIMIT, LOG_LIMIT, MAX_THREADS
 from mk_tourney.harness.sources import BotSource
@@ -202,8 +202,7 @@ class HostProcess:
         return self._with_stack("crash", f"its process crashed: {describe_signal(-code)}")
 
     def _with_stack(self, kind: str, message: str) -> Breakdown:
-        stack = from_stack_dump(self._last_words, self._source.path)
-        return Breakdown(Mishap(kind, message[:MAX_MESSAGE], stack))
+        return Breakdown(from_stack_dump(kind, message, self._last_words, self._source.path))
 
     def _signal(self, number: int) -> None:
         if self._ours:

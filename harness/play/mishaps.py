@@ -51,21 +51,24 @@ def from_exception(error: BaseException, root: str) -> Mishap:
     ]
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         frames.append(traceback.FrameSummary(error.filename, error.lineno, "<module>", line=""))
-    kind, message = _name(error)
-    own = [frame for frame in frames if frame.filename.startswith(root)] or frames
-    if own:
-        message = f"{short_path(own[-1].filename, root)}, line {own[-1].lineno}: {message}"
-    return Mishap(kind, message[:MAX_MESSAGE], _format(frames, root))
+    return _located(*_name(error), frames, root)
 
 
-def from_stack_dump(dump: str, root: str) -> str:
-    """Return as a traceback what `faulthandler` wrote for a host that hung or crashed."""
+def from_stack_dump(kind: str, message: str, dump: str, root: str) -> Mishap:
+    """Describe a hang or a crash, with the stack that `faulthandler` wrote for the host."""
     frames = [
         traceback.FrameSummary(file, int(line[:9]), function, line="")  # never open its paths
         for file, line, function in reversed(_DUMPED_FRAME.findall(dump))
         if not _is_plumbing(file) and file != "<string>"
     ]
-    return _format(frames, root)
+    return _located(kind, message, frames, root)
+
+
+def _located(kind: str, message: str, frames: list[traceback.FrameSummary], root: str) -> Mishap:
+    own = [frame for frame in frames if frame.filename.startswith(root)] or frames
+    if own:
+        message = f"{short_path(own[-1].filename, root)}, line {own[-1].lineno}: {message}"
+    return Mishap(kind, message[:MAX_MESSAGE], _format(frames, root))
 
 
 def short_path(file: str, root: str) -> str:
@@ -94,6 +97,8 @@ def _name(error: BaseException) -> tuple[str, str]:
         return "memory", f"it went over its memory limit ({summary})"
     if isinstance(error, EOFError) and "reading a line" in text:
         summary += " (input() has nobody to ask)"
+    if type(error).__name__ == "BdbQuit":
+        summary += " (breakpoint() needs the foreground of `mk-tourney check BOT --game GAME`)"
     return "exception", summary
 
 

@@ -53,13 +53,10 @@ class HostedPlayer:
 
     def send(self, request: bytes) -> None:
         try:
-            host = self._host or self._start()
+            host = self._woken()
         except Breakdown as breakdown:
             self._failure = _failed_to_load(breakdown)
             return
-        if self._is_paused:
-            host.resume()
-            self._is_paused = False
         if self._seeds:
             host.restart_clock()
         host.send(wire.frame(self._seeds) + request)
@@ -90,6 +87,28 @@ class HostedPlayer:
     def peak_memory(self) -> int:
         """Return the most bytes that the bot has used in its present host."""
         return self._host.watch.peak_memory() if self._host else 0
+
+    def changed_variables(self) -> list[str]:
+        """Return the module and class variables that the bot has changed since the last call.
+
+        This is the host's own word, so it is good for advice and for nothing else.
+        """
+        try:
+            host = self._woken()
+            host.restart_clock()
+            host.send(wire.WHAT_CHANGED)
+            names = wire.read_json(host.receive(wire.MAX_MISHAP_BYTES))
+        except Breakdown:
+            self.stop()
+            return []
+        return [wire.clean(str(name), 80) for name in names] if isinstance(names, list) else []
+
+    def _woken(self) -> HostProcess:
+        host = self._host or self._start()
+        if self._is_paused:
+            host.resume()
+            self._is_paused = False
+        return host
 
     def _start(self) -> HostProcess:
         host = HostProcess(self._launcher, self._bot.source, self._log)

@@ -6,9 +6,9 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import ModuleType
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
 import multiprocess
 from multiprocess import connection, resource_tracker
@@ -25,26 +25,38 @@ _MOST_HOSTS_IN_ALL = 96
 _CHECK_EVERY = 1.0  # seconds
 
 
-class WorkerPool:
-    """Starts each worker when there is first a task for it."""
+class _Job(Protocol):
+    @property
+    def bot_names(self) -> set[str]: ...
 
-    def __init__(self, workers: int, limits: Limits) -> None:
+
+_J = TypeVar("_J", bound=_Job)
+_Result = TypeVar("_Result")
+
+
+class Pool(Generic[_J, _Result]):
+    """Workers that each call `perform` with their own arena. They start when first needed."""
+
+    def __init__(
+        self, workers: int, limits: Limits, perform: Callable[[Arena, _J], _Result]
+    ) -> None:
         self.capacity = workers
         self._limits = limits
+        self._perform = perform
         self._processes: dict[Any, Any] = {}  # by their pipes
         self._idle: list[Any] = []
-        self._busy: dict[Any, Task] = {}
+        self._busy: dict[Any, _J] = {}
 
-    def submit(self, task: Task) -> None:
+    def submit(self, task: _J) -> None:
         pipe = self._idle.pop() if self._idle else self._start_worker()
         self._busy[pipe] = task
         try:
             # The standard pickle: multiprocess's own is written in Python, and far slower.
-            pipe.send_bytes(pickle.dumps(task))
+            pipe.send_bytes(pickle.dumps((self._perform, task)))
         except OSError:
             raise self._death(pipe) from None
 
-    def collect(self) -> list[TaskResult]:
+    def collect(self) -> list[_Result]:
         results = []
         for pipe in connection.wait(list(self._busy), _CHECK_EVERY):
             try:
@@ -94,11 +106,18 @@ class WorkerPool:
         how = f"exit code {code}" if code >= 0 else describe_signal(-code)
         if not self._limits.trusted:
             return TourneyError(f"a worker process died with {how}. No bot is blamed.")
-        bots = sorted({bot.name for batch in self._busy[pipe].batches for bot in batch.bots})
+        bots = sorted(self._busy[pipe].bot_names)
         return TourneyError(
             f"a worker process died with {how} while playing {', '.join(bots[:10])}. "
             "Without --trusted, a bot that crashes is named and forfeits."
         )
+
+
+class WorkerPool(Pool[Task, TaskResult]):
+    """The local `Executor`."""
+
+    def __init__(self, workers: int, limits: Limits) -> None:
+        super().__init__(workers, limits, Arena.run)
 
 
 @contextlib.contextmanager
@@ -132,9 +151,9 @@ def _work(pipe: Any, limits: Limits, most_hosts: int, path: list[str], parent: i
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # standard output is for results alone
     with Arena(limits, most_hosts) as arena, contextlib.suppress(EOFError, ConnectionError):
         while True:
-            task = pickle.loads(pipe.recv_bytes())
+            perform, task = pickle.loads(pipe.recv_bytes())
             try:
-                result: TaskResult | TourneyError = arena.run(task)
+                result = perform(arena, task)
             except TourneyError as error:
                 result = error
             except OSError as error:

@@ -12,10 +12,14 @@ cimport mk_tourney.engine.turn as turn
 cimport mk_tourney.harness.play.dice as luck
 from mk_tourney.engine.bits cimport Bits
 from mk_tourney.engine.encoding cimport Buffer, Bytes
+from mk_tourney.engine.state cimport State
 from mk_tourney.engine.table cimport Table
 from mk_tourney.harness.play.dice cimport Dice
 
 cdef int TURN_LIMIT
+
+@cython.locals(start=State)
+cdef Table _opening_of(object batch)
 
 @cython.final
 cdef class Game:
@@ -37,6 +41,7 @@ cdef class Game:
 cdef class Referee:
     cdef object _batch
     cdef int _record_size
+    cdef readonly int games
     cdef list _games, _waiting, _asked
 
     @cython.locals(game=Game)
@@ -47,6 +52,8 @@ cdef class Referee:
     cpdef list take_answers(self, int bot, bytes answers)
     @cython.locals(game=Game)
     cpdef object state(self, int slot)
+    @cython.locals(game=Game)
+    cpdef tuple history(self, int slot)
     @cython.locals(game=Game)
     cpdef forfeit(self, int slot, str kind, str message, str traceback)
     @cython.locals(game=Game, share=object)

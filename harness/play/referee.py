@@ -83,8 +83,9 @@ class Referee:
     """Some games of a batch. Bots are known by their index at the table."""
 
     def __init__(self, batch: Batch, numbers: list[int]) -> None:
-        opening = turn.opening(game_setup.for_rules(len(batch.bots), batch.rules))
+        opening = _opening_of(batch)
         self._batch = batch
+        self.games = len(numbers)
         self._record_size = 2 + opening.setup.encoded_size
         self._games: list[Game] = []
         self._waiting: list[list[Game]] = [[] for _ in batch.bots]
@@ -145,6 +146,11 @@ class Referee:
         game = self._games[slot]
         return states.wrap(game.table.copy())
 
+    def history(self, slot: int) -> tuple[tuple[str, ...], tuple[Fault, ...]]:
+        """Return a game's moves and faults so far."""
+        game = self._games[slot]
+        return tuple([actions.from_code(move)._text for move in game.moves]), tuple(game.faults)
+
     def forfeit(self, slot: int, kind: str, message: str, traceback: str) -> None:
         """Take the seat that was asked out of the running, and play on."""
         game = self._games[slot]
@@ -168,13 +174,21 @@ class Referee:
             if game.faults:
                 result.faults[game.number] = game.faults
             if game.faults or game.number < keep_moves_below:
-                texts = [actions.from_code(move)._text for move in game.moves]
-                result.moves[game.number] = tuple(texts)
+                result.moves[game.number] = self.history(game.slot)[0]
 
     def _go_on(self, game: Game) -> None:
         if game.advance():
             waiting = self._waiting[game.seating[game.table.active]]
             waiting.append(game)
+
+
+def _opening_of(batch: Batch) -> Table:
+    if batch.opening is None:
+        return turn.opening(game_setup.for_rules(len(batch.bots), batch.rules))
+    start: State = batch.opening
+    if start._table.setup.players != len(batch.bots):
+        raise ValueError("the opening must have a seat for each bot")
+    return start._table
 
 
 def _for_forfeited_seat(table: Table) -> int:

@@ -19,9 +19,14 @@ def judge(referee: Referee, index: int, bot: BotSpec, reply: bytes) -> None:
         raise wire.garbled("its reply is too short")
     claimed = _claimed_mishaps(reply[size:]) if len(reply) > size else []
     for slot, code in referee.take_answers(index, reply[:size]):
-        state = referee.state(slot)
-        mishap = claimed.pop(0) if code == NO_ACTION and claimed else _illegal(state, code)
-        referee.forfeit(slot, mishap.kind, mishap.message, mishap.traceback or _place(bot, state))
+        is_claimed = code == NO_ACTION and claimed
+        mishap = claimed.pop(0) if is_claimed else _illegal(referee.state(slot), code)
+        penalise(referee, slot, bot, mishap)
+
+
+def penalise(referee: Referee, slot: int, bot: BotSpec, mishap: Mishap) -> None:
+    traceback = mishap.traceback or _place(bot, referee.state(slot))
+    referee.forfeit(slot, mishap.kind, mishap.message, traceback)
 
 
 def _claimed_mishaps(notes: bytes) -> list[Mishap]:
@@ -40,6 +45,6 @@ def _illegal(state: State, code: int) -> Mishap:
 
 
 def _place(bot: BotSpec, state: State) -> str:
-    """A wrong answer raises nothing in the bot, so point at the method that gave it."""
+    """A wrong answer or a sudden exit leaves no stack, so point at the method that was asked."""
     place = bot.methods.get(QUESTIONS[state.decision].method) or bot.methods.get("decide")
     return f"  {place}" if place else ""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from mk_tourney.bots.bot import DEFAULT_TIME_LIMIT
-from mk_tourney.engine import Rules
+from mk_tourney.engine import Rules, State
 from mk_tourney.harness.report import Fault
 from mk_tourney.harness.sources import BotSource
 
@@ -55,6 +55,7 @@ class Batch:
     numbers: Sequence[int]
     keep_moves_below: int = 0  # games with a fault keep their moves too
     shared_dice: bool = False  # among the games of one seat rotation, for duels
+    opening: State | None = None  # where the games start, if not at the beginning
 
 
 class GameRow(NamedTuple):
@@ -67,6 +68,15 @@ class GameRow(NamedTuple):
     # For each bot at the table: its CPU microseconds (4 bytes, little-endian), then its count of
     # each item in play, in the engine's order.
     details: bytes
+
+    @property
+    def winning_bot(self) -> int | None:
+        """The winner's index at the table."""
+        return None if self.winner is None else int(self.seating[self.winner])
+
+    @property
+    def first_bots_seconds(self) -> float:
+        return int.from_bytes(self.details[:4], "little") / 1e6
 
 
 @dataclass
@@ -86,6 +96,10 @@ class Task:
     number: int
     batches: tuple[Batch, ...]
     solitary: frozenset[str] = frozenset()  # bots known to need their games one at a time
+
+    @property
+    def bot_names(self) -> set[str]:
+        return {bot.name for batch in self.batches for bot in batch.bots}
 
 
 @dataclass(frozen=True)

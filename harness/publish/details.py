@@ -60,7 +60,7 @@ class HeadToHead:
 
 
 def details_of(report: Report) -> Details:
-    return Details(_beat(report), _rounds(report), [_game(game) for game in report.kept_games])
+    return Details(_beat(report), _rounds(report), [game_of(game) for game in report.kept_games])
 
 
 def _beat(report: Report) -> dict[str, dict[str, int]]:
@@ -90,7 +90,7 @@ def _rounds(report: Report) -> list[Pairings]:
     ]
 
 
-def _game(game: KeptGame) -> Game:
+def game_of(game: KeptGame) -> Game:
     forfeits = [
         Forfeit(
             seat=fault.seat,

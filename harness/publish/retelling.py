@@ -1,6 +1,6 @@
 """A kept game, played again by the engine and told step by step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -75,11 +75,10 @@ def story(game: Game, rules: Rules) -> Iterator[str]:
     """Yield the game turn by turn, for a terminal."""
     yield wrapped(f"{' vs '.join(game.seating)}, in seat order.")
     last = State(len(game.seating), rules)
-    for turn, grouped in groupby(steps(game, rules), key=lambda step: step.before.turn):
+    for _, grouped in groupby(steps(game, rules), key=lambda step: step.before.turn):
         told = list(grouped)
         first, last = told[0].before, told[-1].after
-        extra = " (extra)" if first.extra_turn else ""
-        yield "\n" + wrapped(f"Turn {turn}{extra}: {game.seating[first.active]}", "  ")
+        yield "\n" + turn_heading(first, game.seating)
         for step in told:
             yield from (wrapped(line, "    ", first="  ") for line in step.lines)
             if step.forfeit and step.forfeit.traceback:
@@ -91,6 +90,11 @@ def story(game: Game, rules: Rules) -> Iterator[str]:
         cards = [f"{item_name(card)} x{copies}" for card, copies in town.cards.items()]
         built = ", ".join([*map(item_name, town.landmarks), *cards])
         yield wrapped(f"{game.seating[town.seat]}: {built}", "    ", first="  ")
+
+
+def turn_heading(state: State, names: Sequence[str]) -> str:
+    extra = " (extra)" if state.extra_turn else ""
+    return wrapped(f"Turn {state.turn}{extra}: {names[state.active]}", "  ")
 
 
 def _forfeited(game: Game, seat: int) -> bool:

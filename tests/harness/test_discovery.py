@@ -20,7 +20,9 @@ def install(folder, name, code, entry_point=None):
     info.mkdir()
     (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n")
     (info / "entry_points.txt").write_text(f"[mk_tourney]\nbots = {entry_point or name}\n")
-    return {"PYTHONPATH": os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))}
+    return {
+        "PYTHONPATH": os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
+    }
 
 
 def test_plugins_house_and_submitted_bots_are_listed(tmp_path):
@@ -55,7 +57,9 @@ def test_files_and_folders(tmp_path):
     write_bot(folder / "named.py", 'name = "Ελένη"')
     write_bot(folder / "pack" / "__init__.py", header="from .parts import _Base, HELP")
     (folder / "pack" / "parts.py").write_text(f"{HOOK}HELP = 1\nclass _Base(Bot): pass\n")
-    (folder / "Windows.PY").write_bytes(f"\ufeff{HOOK}class A(Bot): pass\n".replace("\n", "\r\n").encode())
+    (folder / "Windows.PY").write_bytes(
+        f"\ufeff{HOOK}class A(Bot): pass\n".replace("\n", "\r\n").encode()
+    )
     (folder / "heir.py").write_text(
         "from mk_tourney.bots.house.cheese import Cheese\nclass Heir(Cheese): pass\n"
     )
@@ -66,7 +70,14 @@ def test_files_and_folders(tmp_path):
     write_bot(folder / "twins.py", header="class Other(Bot): pass")
     write_bot(folder / "impostor.py", 'name = "CHEESE"')
     field = discover([str(folder), "cheese", "raider", str(folder / "json.py")], Limits())
-    assert {bot.name for bot in field.bots} == {"json", "Ελένη", "pack", "Windows", "heir", "raider"}
+    assert {bot.name for bot in field.bots} == {
+        "json",
+        "Ελένη",
+        "pack",
+        "Windows",
+        "heir",
+        "raider",
+    }
     reasons = {failure.name: failure.reason for failure in field.failures}
     assert reasons.keys() == {"empty", "neighbourly", "badname", "twins", "CHEESE", "cheese"}
     assert "offers no bot" in reasons["empty"]
@@ -88,6 +99,8 @@ def test_good_names(name):
     assert name_problem(name) is None
 
 
-@pytest.mark.parametrize("name", ["", "x" * 33, "a b", " a", "a.b", "../a", "a\n", "\u202e", 7, None])
+@pytest.mark.parametrize(
+    "name", ["", "x" * 33, "a b", " a", "a.b", "../a", "a\n", "\u202e", 7, None]
+)
 def test_bad_names(name):
     assert "1 to 32" in name_problem(name)

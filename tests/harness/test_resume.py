@@ -37,7 +37,9 @@ def assert_all_gone(processes):
 
 
 @pytest.mark.parametrize("format", ["round-robin", "swiss"])
-def test_after_ctrl_c_a_kill_and_a_full_disk_the_result_is_that_of_an_unbroken_run(format, tmp_path):
+def test_after_ctrl_c_a_kill_and_a_full_disk_the_result_is_that_of_an_unbroken_run(
+    format, tmp_path
+):
     field = (*FIELD, "--format", format)
     unbroken = run(*field, cwd=tmp_path, out="unbroken")
 

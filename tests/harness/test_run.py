@@ -41,7 +41,14 @@ def test_one_seed_gives_one_leaderboard(format, players, tmp_path):
 
 
 def test_every_house_bot_plays_the_whole_game_at_five_seats(tmp_path):
-    rules = ("--expansion", "harbor", "--expansion", "Millionaires-Row", "--market", "five-five-two")
+    rules = (
+        "--expansion",
+        "harbor",
+        "--expansion",
+        "Millionaires-Row",
+        "--market",
+        "five-five-two",
+    )
     board = run(*rules, "--players", 5, "--max-games", 30, "--time-limit", 60, cwd=tmp_path)
     assert "balanced sample of the 462 possible tables" in board.stderr
     assert len(board.ranked) == 11
@@ -120,7 +127,9 @@ except UsageError as error:
     print(error)
 """
     (tmp_path / "script.py").write_text(script)
-    done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True
+    )
     document, refusal = done.stdout.splitlines()
     assert json.loads(document) == board.document
     assert "--players must be a whole number from 2 to 5" in refusal

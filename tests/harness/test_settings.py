@@ -61,7 +61,10 @@ def test_wrong_usage(arguments, message, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        *(({"games": bad}, "--games must be a whole") for bad in ("0", "1.5", "x", "nan", "1e999999")),
+        *(
+            ({"games": bad}, "--games must be a whole")
+            for bad in ("0", "1.5", "x", "nan", "1e999999")
+        ),
         *(({"time_limit": bad}, "--time-limit must be") for bad in ("nan", "inf", "0", "soon")),
         ({"players": True}, "--players must be"),
         ({"workers": "257"}, "from 1 to 256"),

@@ -51,7 +51,11 @@ def test_another_tournament_is_refused(arguments, message, out):
 
 @pytest.mark.parametrize(
     "damage",
-    [lambda data: b"", lambda data: data[:9000], lambda data: data[:8192] + b"x" * (len(data) - 8192)],
+    [
+        lambda data: b"",
+        lambda data: data[:9000],
+        lambda data: data[:8192] + b"x" * (len(data) - 8192),
+    ],
     ids=["empty", "cut short", "overwritten"],
 )
 def test_a_damaged_store_is_left_untouched(damage, out):

@@ -158,7 +158,9 @@ def test_time_left_counts_down_within_a_game(tmp_path):
     """
     write_bot(tmp_path / "timed.py", body)
     for mode in "--trusted", "--workers=1":
-        board = run("timed.py", "cheese", "--games=6", "--time-limit=1.5", mode, cwd=tmp_path, out=mode[2:])
+        board = run(
+            "timed.py", "cheese", "--games=6", "--time-limit=1.5", mode, cwd=tmp_path, out=mode[2:]
+        )
         assert (board["timed"]["games"], board["timed"]["faults"]) == (6, 0)
 
 

@@ -100,7 +100,15 @@ def test_any_number_as_an_answer_forfeits(code, bots):
 
 @pytest.mark.parametrize(
     "reply",
-    [b"", b"abc", b"abcd{", b"abcd{}", b"abcd[[1,2,3]]", b'abcd[["x","",""]]', b"abcd" + b"[" * 9999],
+    [
+        b"",
+        b"abc",
+        b"abcd{",
+        b"abcd{}",
+        b"abcd[[1,2,3]]",
+        b'abcd[["x","",""]]',
+        b"abcd" + b"[" * 9999,
+    ],
     ids=range(7),
 )
 def test_a_malformed_reply_is_a_breakdown(reply, bots):

@@ -104,7 +104,9 @@ def test_a_missing_layer_warns_once_and_is_recorded_or_refused(tmp_path):
     require_sandbox()
     (tmp_path / "old").mkdir()
     # What the library does on a system without libseccomp.
-    (tmp_path / "old" / "pyseccomp.py").write_text("raise RuntimeError('Unable to find libseccomp')")
+    (tmp_path / "old" / "pyseccomp.py").write_text(
+        "raise RuntimeError('Unable to find libseccomp')"
+    )
     path = os.pathsep.join(filter(None, [str(tmp_path / "old"), os.environ.get("PYTHONPATH")]))
     field, env = ("cheese", "raider", "gambler", "--games", 4), {"PYTHONPATH": path}
     board = run(*field, cwd=tmp_path, env=env)

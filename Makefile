@@ -1,0 +1,65 @@
+# Every target sets up .venv by itself. `make help` lists them.
+PYTHON ?= python3
+BIN := .venv/bin
+BASE ?= origin/main
+# Many tests wait on other processes, so there are more of them at once than cores.
+PYTEST := $(BIN)/pytest -q -n 3 --dist worksteal
+
+.PHONY: run test setup dev lint test-interpreted test-install check-submissions leaderboards \
+	site bench strength train clean help
+
+run: setup  ## play a tournament; pass flags as ARGS="--players 4"
+	@$(BIN)/mk-tourney run $(ARGS)
+
+setup:  ## install mk-tourney into .venv, and rebuild it if the engine has changed
+	@$(PYTHON) scripts/environment.py
+
+dev:
+	@$(PYTHON) scripts/environment.py dev
+
+test: dev  ## run the tests
+	$(PYTEST) $(ARGS)
+
+test-interpreted: dev  ## run them against the build that needs no C compiler
+	rm -rf build/interpreted build/lib
+	MK_TOURNEY_INTERPRETED=1 $(BIN)/pip install -q --no-deps --no-build-isolation \
+		--target build/interpreted .
+	PYTHONPATH="$(CURDIR)/build/interpreted" MK_TOURNEY_INTERPRETED=1 $(PYTEST) $(ARGS)
+
+test-install: dev  ## install from a wheel, an sdist and git, and play from each
+	$(BIN)/pytest -q -m install $(ARGS)
+
+lint: dev  ## ruff on all code, mypy on the source
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p mk_tourney.engine -p mk_tourney.bots -p mk_tourney.harness
+	$(BIN)/mypy training benchmarks scripts docs
+
+check-submissions: setup  ## check the bots that differ from BASE, as a pull request does
+	@$(BIN)/python scripts/check_submissions.py "$(BASE)"
+
+leaderboards: setup  ## play the official tournaments; MK_TOURNEY_SEED fixes their dice
+	@for config in leaderboards/*/tournament.toml; do \
+		$(BIN)/mk-tourney run --config "$$config" $${MK_TOURNEY_SEED:+--seed="$$MK_TOURNEY_SEED"} \
+			$(ARGS) || exit; \
+	done
+	@$(BIN)/mk-tourney leaderboard leaderboards --index
+
+site: setup  ## copy their public files to site/
+	@$(BIN)/mk-tourney leaderboard leaderboards --export site
+
+bench:  ## measure speed against the targets
+	@$(PYTHON) scripts/environment.py bench
+	@$(BIN)/python -m benchmarks.speed $(ARGS)
+
+strength: setup  ## measure the champion and the searcher
+	@$(BIN)/python -m benchmarks.strength $(ARGS)
+
+train: setup  ## train the champion again from nothing
+	$(BIN)/python -m training $(ARGS)
+
+clean:  ## remove .venv and all that was built, but no results
+	rm -rf .venv build dist site *.egg-info engine/*.so harness/play/*.so
+
+help:
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "%-18s %s\n", $$1, $$2}'

@@ -1,0 +1,169 @@
+"""Puts one bot through its trials, in a worker, and gathers what they show."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mk_tourney.harness.checkup import trials
+from mk_tourney.harness.checkup.misspelling import misspelt_overrides
+from mk_tourney.harness.checkup.trials import Trial
+from mk_tourney.harness.play.arena import Arena
+from mk_tourney.harness.play.players import HostedPlayer
+from mk_tourney.harness.play.work import MILD_FAULTS, BatchResult, BotSpec, GameRow
+from mk_tourney.harness.report import Fault
+
+_MOST_ROUNDS = 5  # of one game at each table: the bot then has had every seat
+_STRENGTH_GAMES = 400  # against each yardstick, at most
+_FEWEST_STRENGTH_GAMES = 4
+_REPEATED_GAMES = 8
+# CPU seconds that a bot gets for each of the two optional parts. A slow one plays fewer games.
+_BUDGET = 4.0
+
+
+@dataclass(frozen=True)
+class Examination:
+    bot: BotSpec
+    house: Mapping[str, BotSpec]
+    seed: str
+    time_limit: float
+
+    @property
+    def bot_names(self) -> set[str]:
+        return {self.bot.name}
+
+
+class Failure(NamedTuple):
+    game: str  # as --game takes it
+    fault: Fault
+
+
+@dataclass
+class Findings:
+    bot: BotSpec
+    games: int = 0
+    failures: list[Failure] = field(default_factory=list)
+    cpu_seconds: float = 0.0
+    longest_game: float = 0.0  # CPU seconds
+    peak_memory: int = 0  # bytes
+    repeats: bool | None = None  # None where a failure came first
+    wins: dict[str, tuple[int, int]] = field(default_factory=dict)  # won and played, by opponent
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def seconds_a_game(self) -> float:
+        return self.cpu_seconds / max(1, self.games)
+
+
+class _Stop(Exception):
+    """The bot has failed, so further games would tell its author nothing new."""
+
+
+def examine(arena: Arena, examination: Examination) -> Findings:
+    examiner = _Examiner(arena, examination)
+    examiner.findings.warnings += misspelt_overrides(examination.bot)
+    try:
+        examiner.run()
+    except _Stop:
+        pass
+    finally:
+        arena.dismiss(examination.bot)
+    return examiner.findings
+
+
+class _Examiner:
+    def __init__(self, arena: Arena, examination: Examination) -> None:
+        self._arena, self._examination = arena, examination
+        self.findings = Findings(examination.bot)
+
+    def run(self) -> None:
+        self._player().changed_variables()
+        sample, numbers = trials.strength_trials()[-1], range(_REPEATED_GAMES)
+        at_first = self._singly(sample, numbers)
+        self._try_every_table()
+        self._measure_strength()
+        changed = self._player().changed_variables()
+
+        after_others = self._singly(sample, numbers)
+        # As in a tournament, where a bot's games advance side by side.
+        side_by_side = self._play(sample, numbers).moves
+        self._player().stop()
+        self.findings.repeats = self._singly(sample, numbers) == at_first
+        is_steady = after_others == at_first == side_by_side
+        self._warn(changed, depends_on_other_games=self.findings.repeats and not is_steady)
+
+    def _try_every_table(self) -> None:
+        tables = [*trials.rule_trials(), *trials.decision_trials()]
+        games = [(trial, trial.numbers(self._examination.seed)) for trial in tables]
+        for _ in range(_MOST_ROUNDS):
+            for trial, numbers in games:
+                self._play(trial, [next(numbers)])
+            self._stop_if_failed()
+            if self.findings.cpu_seconds > _BUDGET:
+                return
+
+    def _measure_strength(self) -> None:
+        yardsticks = trials.strength_trials()
+        affordable = int(_BUDGET / len(yardsticks) / max(self.findings.seconds_a_game, 1e-6))
+        games = max(_FEWEST_STRENGTH_GAMES, min(_STRENGTH_GAMES, affordable // 2 * 2))
+        for trial in yardsticks:
+            rows = itertools.starmap(GameRow, self._play(trial, range(games)).rows)
+            self.findings.wins[trial.name] = sum(row.winning_bot == 0 for row in rows), games
+            self._stop_if_failed()
+
+    def _warn(self, changed: Sequence[str], depends_on_other_games: bool) -> None:
+        warnings = self.findings.warnings
+        if changed or depends_on_other_games:
+            what = f" in {', '.join(changed)}" if changed else ""
+            effect = (
+                "and that changes its moves" if depends_on_other_games else "perhaps harmlessly"
+            )
+            warnings.append(
+                f"it carries state from game to game{what}, {effect}. One process plays many games "
+                "at once: keep a game's state on self, and caches in functools.cache."
+            )
+        if not self.findings.repeats:
+            warnings.append(
+                "it does not repeat under one seed. Draw from self.rng, and let no clock decide."
+            )
+        if self.findings.longest_game > self._examination.time_limit / 2:
+            warnings.append("it uses over half its time, so a slower machine may forfeit it.")
+
+    def _singly(self, trial: Trial, numbers: Sequence[int]) -> dict[int, tuple[str, ...]]:
+        moves = {number: self._play(trial, [number]).moves[number] for number in numbers}
+        self._stop_if_failed()
+        return moves
+
+    def _play(self, trial: Trial, numbers: Sequence[int]) -> BatchResult:
+        whole = BatchResult()
+        while len(whole.rows) < len(numbers):
+            part = self._play_some(trial, numbers[len(whole.rows) :])
+            whole.rows += part.rows
+            whole.moves |= part.moves
+        return whole
+
+    def _play_some(self, trial: Trial, numbers: Sequence[int]) -> BatchResult:
+        given, findings = self._examination, self.findings
+        batch = trial.batch(given.bot, given.house, given.seed, numbers)
+        # With no time left, a batch that cannot be played in step comes back after one game.
+        result = self._arena.play(batch, deadline=0.0)
+        findings.peak_memory = max(findings.peak_memory, self._player().peak_memory())
+        for row in itertools.starmap(GameRow, result.rows):
+            findings.games += 1
+            findings.cpu_seconds += row.first_bots_seconds
+            findings.longest_game = max(findings.longest_game, row.first_bots_seconds)
+            for fault in result.faults.get(row.number, ()):
+                if row.seating[fault.seat] == "0":
+                    findings.failures.append(Failure(f"{trial.name}/{row.number}", fault))
+        if any(fault.kind not in MILD_FAULTS for _, fault in findings.failures):
+            raise _Stop  # each further hang would cost seconds
+        return result
+
+    def _stop_if_failed(self) -> None:
+        if self.findings.failures:
+            raise _Stop
+
+    def _player(self) -> HostedPlayer:
+        player = self._arena.player(self._examination.bot, seats=5)
+        assert isinstance(player, HostedPlayer)
+        return player
