@@ -65,12 +65,13 @@ def sources_at(path: Path) -> list[BotSource]:
     return [_source(path)] if not path.is_dir() or _is_package(path) else _sources_in(path)
 
 
+def is_entry(path: Path) -> bool:
+    """Say whether something in a folder of bots is taken for one."""
+    return path.name[0] not in "_." and (path.suffix.lower() == ".py" or _is_package(path))
+
+
 def _sources_in(folder: Path) -> list[BotSource]:
-    return [
-        _source(entry)
-        for entry in sorted(folder.iterdir())
-        if entry.name[0] not in "_." and (entry.suffix.lower() == ".py" or _is_package(entry))
-    ]
+    return [_source(entry) for entry in sorted(folder.iterdir()) if is_entry(entry)]
 
 
 def locate_package(entry_point: str) -> str:

@@ -56,7 +56,7 @@ COURSES = {  # longest first, so that two workers finish together
 
 def train(name: str, course: Course, seed: int, folder: Path) -> None:
     rng = np.random.default_rng(Random(f"{name} {seed}").getrandbits(64))
-    features = Features(expansions=name == "expansions")
+    features = Features(name == "expansions", np.float32)
     network = Network(random_weights(features.size, course.layers, rng), features)
     optimisers = [Soap(matrix) for matrix in network.weights]
     arenas = [

@@ -20,6 +20,12 @@ _REPEATED_GAMES = 8
 # CPU seconds that a bot gets for each of the two optional parts. A slow one plays fewer games.
 _BUDGET = 4.0
 
+_ON_STATE = (
+    "One process plays many games at once: keep a game's state on self, and caches in "
+    "functools.cache."
+)
+_ON_REPEATING = "Draw from self.rng, and let no clock decide a move."
+
 
 @dataclass(frozen=True)
 class Examination:
@@ -48,7 +54,7 @@ class Findings:
     peak_memory: int = 0  # bytes
     repeats: bool | None = None  # None where a failure came first
     wins: dict[str, tuple[int, int]] = field(default_factory=dict)  # won and played, by opponent
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[tuple[str, str]] = field(default_factory=list)  # each with its advice
 
     @property
     def seconds_a_game(self) -> float:
@@ -61,7 +67,7 @@ class _Stop(Exception):
 
 def examine(arena: Arena, examination: Examination) -> Findings:
     examiner = _Examiner(arena, examination)
-    examiner.findings.warnings += misspelt_overrides(examination.bot)
+    examiner.findings.warnings += [(text, "") for text in misspelt_overrides(examination.bot)]
     try:
         examiner.run()
     except _Stop:
@@ -118,16 +124,11 @@ class _Examiner:
             effect = (
                 "and that changes its moves" if depends_on_other_games else "perhaps harmlessly"
             )
-            warnings.append(
-                f"it carries state from game to game{what}, {effect}. One process plays many games "
-                "at once: keep a game's state on self, and caches in functools.cache."
-            )
+            warnings.append((f"it carries state from game to game{what}, {effect}.", _ON_STATE))
         if not self.findings.repeats:
-            warnings.append(
-                "it does not repeat under one seed. Draw from self.rng, and let no clock decide."
-            )
+            warnings.append(("it does not repeat under one seed.", _ON_REPEATING))
         if self.findings.longest_game > self._examination.time_limit / 2:
-            warnings.append("it uses over half its time, so a slower machine may forfeit it.")
+            warnings.append(("it uses over half its time.", "A slower machine may forfeit it."))
 
     def _singly(self, trial: Trial, numbers: Sequence[int]) -> dict[int, tuple[str, ...]]:
         moves = {number: self._play(trial, [number]).moves[number] for number in numbers}

@@ -1,6 +1,5 @@
 """What a check found, in words for the bot's author."""
 
-import json
 import textwrap
 from collections.abc import Iterator
 from statistics import NormalDist
@@ -31,7 +30,7 @@ def report(found: Findings | LoadFailure, limits: Limits, repeat: str) -> str:
     parts = [
         wrapped(f"{found.bot.name} ({found.bot.source.origin})"),
         "\n".join(wrapped(text, " " * 11, f"  {name:9}") for name, text in _figures(found, limits)),
-        *(wrapped(f"Warning: {warning}", "  ") for warning in found.warnings),
+        *(wrapped(f"Warning: {what} {advice}", "  ") for what, advice in found.warnings),
     ]
     if found.failures:
         first = found.failures[0]
@@ -55,9 +54,9 @@ def summary_line(found: Findings | LoadFailure, width: int) -> str:
         opponent, (won, games) = list(found.wins.items())[-1]
         facts = (
             f"{won / games:4.0%} against {opponent}, at most {_time(found.longest_game)} a game, "
-            f"{_memory(found.peak_memory)}"
+            f"{_memory(found.peak_memory)}."
         )
-        facts += "".join(f". Warning: {warning.split('. ')[0]}" for warning in found.warnings)
+        facts += "".join(f" Warning: {warning}" for warning, _ in found.warnings)
     return printable(f"{verdict}  {name:{width}}  {' '.join(facts.split())}")
 
 
@@ -73,8 +72,7 @@ def fault_text(fault: Fault, where: str) -> str:
         printable(fault.traceback),
         f"The position, with the bot in seat {fault.seat}:\n{state}",
         legal.replace("\N{NO-BREAK SPACE}", " "),
-        f"For a unit test, give this to State.from_dict(json.loads(...)):\n"
-        f"  {json.dumps(fault.position)}",
+        f"The same position, for a unit test:\n  {state!r}",
     ]
     return "\n\n".join(filter(None, parts))
 

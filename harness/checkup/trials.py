@@ -66,7 +66,7 @@ def decision_trials() -> list[Trial]:
     """Games that start at each kind of decision, which a bot's own purchases may never raise."""
     trials = []
     for verb in filter(None, QUESTIONS):
-        neighbours = [{"coins": 7, "cards": {"cafe": 1, "forest": 2}}, {"coins": 0}]
+        neighbours = {"coins": 7, "cards": {"cafe": 1, "forest": 2}}, {"coins": 0}
         opening = position(verb, coins=9, cards={"ranch": 2}, opponents=neighbours)
         trials.append(Trial(verb, COMPANY[:2], opening.rules, opening))
     return trials

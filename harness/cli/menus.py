@@ -37,9 +37,10 @@ def ask(state: State, names: Sequence[str]) -> Action:
         groups: dict[object, list[Action]] = {}
         for action in actions:
             groups.setdefault(action.arguments[word : word + 1], []).append(action)
-        choices = list(groups.values())
-        rows = [_describe(state, names, group[0], word) for group in choices]
-        actions = choices[_pick(question, rows) if len(choices) > 1 else 0]
+        if len(groups) > 1:
+            choices = list(groups.values())
+            rows = [_describe(state, names, group[0], word) for group in choices]
+            actions = choices[_pick(question, rows)]
     return actions[0]
 
 

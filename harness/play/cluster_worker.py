@@ -90,7 +90,7 @@ class _Session:
         self._id = uuid.uuid4().hex
         # Beside the worker's own folder, which is on its import path and so open to bots. If the
         # worker is killed, the next one to start here removes it.
-        space = WorkSpace(Path(worker.local_directory).parent)  # type: ignore[no-untyped-call]
+        space = WorkSpace(str(Path(worker.local_directory).parent))
         self._folder = space.new_work_dir(prefix="mk-tourney-")  # type: ignore[no-untyped-call]
         self.shelf = Shelf(Path(self._folder.dir_path))
         self._idle: list[WorkerPool] = []

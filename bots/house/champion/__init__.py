@@ -1,11 +1,10 @@
 """The strongest house bot. docs/strategy.md says how it plays and how to train it again."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mk_tourney.bots import Action, Bot, State
 
-from .features import read
+from .features import Floats, read
 from .network import network_for
 from .rolls import outcomes
 
@@ -19,8 +18,9 @@ class Champion(Bot):
             return state.suggested_action()
         if state.decision in ("roll", "reroll"):
             may_reroll = state.decision == "roll" and state.me.has("radio_tower")
-            return max(actions, key=lambda action: _rate_dice(state, action, may_reroll))
-        return actions[int(_chances(state, state.survey(actions)).argmax())]
+            # Rounded, like the odds below, so that equal moves tie on every processor.
+            return max(actions, key=lambda action: round(_rate_dice(state, action, may_reroll), 9))
+        return actions[int(_log_odds(state, state.survey(actions)).round(6).argmax())]
 
 
 def _rate_dice(state: State, action: Action, may_reroll: bool) -> float:
@@ -37,9 +37,16 @@ def _rate_dice(state: State, action: Action, may_reroll: bool) -> float:
     return float(odds @ chances)
 
 
-def _chances(state: State, survey: bytes) -> NDArray[np.float64]:
+def _chances(state: State, survey: bytes) -> Floats:
     """Return the active player's chance of winning at each table of a survey."""
-    chances: NDArray[np.float64] = network_for(state).chances(
-        read(survey, state.players), state.active
-    )[state.active]
+    chances: Floats = 1 / (1 + np.exp(-_log_odds(state, survey)))
     return chances
+
+
+def _log_odds(state: State, survey: bytes) -> Floats:
+    """Unlike chances, these still tell moves apart in a game that is all but decided."""
+    scores = network_for(state).run(read(survey, state.players), state.active).scores
+    own = scores[state.active].copy()
+    scores[state.active] = -np.inf
+    log_odds: Floats = own - np.logaddexp.reduce(scores)
+    return log_odds

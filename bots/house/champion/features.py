@@ -1,13 +1,14 @@
 """What the networks see of a table: figures from `State.survey`, scaled for learning."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mk_tourney.bots import CARDS, LANDMARKS, State
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 Tables = NDArray[np.int8]  # [table, seat, column]
 
 COLUMN = {name: at for at, name in enumerate(State.survey_columns())}
@@ -37,7 +38,8 @@ def read(survey: bytes, seats: int) -> Tables:
 class Features:
     """Turns tables into one column of inputs for each seat of each table."""
 
-    def __init__(self, expansions: bool) -> None:
+    def __init__(self, expansions: bool, precision: type[np.floating[Any]]) -> None:
+        self._precision = precision
         names, lows, highs, scales = zip(*_ramps(expansions), strict=True)
         self.size = len(names) + _DERIVED
         self._columns = np.array([COLUMN[name] for name in (*names, *_FIGURES)])
@@ -53,10 +55,10 @@ class Features:
         count, seats, _ = tables.shape
         ramps = len(self._lows)
         raw = tables.transpose(2, 1, 0)[self._columns].reshape(-1, seats * count)
-        inputs = np.empty((self.size, seats * count), np.float32)
+        inputs = np.empty((self.size, seats * count), self._precision)
         inputs[:ramps] = raw[:ramps].clip(self._lows, self._highs) - self._lows
         inputs[:ramps] *= self._scales
-        has_won = _derive(raw[ramps:].astype(np.float32), inputs[ramps:-3])
+        has_won = _derive(raw[ramps:].astype(self._precision), inputs[ramps:-3])
         by_seat = inputs.reshape(-1, seats, count)
         by_seat[-3] = np.arange(seats)[:, None] == me
         by_seat[-2] = seats - 3
@@ -90,7 +92,7 @@ def _derive(figures: Floats, out: Floats) -> Floats:
     coins, cost, left, building, dice, passive, station, radio = figures[14:]
     short = cost - coins
     average = _ODDS @ income
-    enough = _ODDS @ (income >= short).astype(np.float32)
+    enough = _ODDS @ (income >= short).astype(income.dtype)
     chance = np.maximum(enough[0], enough[1] * station)
     chance += radio * chance * (1 - chance)
     pace = np.maximum(np.where(dice == 2, average[1], average[0]) + passive / 6, 0) + 0.5

@@ -76,9 +76,10 @@ def network_for(state: State) -> Network:
 
 @cache
 def load(name: str, folder: Path = Path(__file__).parent) -> Network:
+    """Return a network in double precision: in single, moves would vary with the processor."""
     with np.load(folder / f"{name}.npz", allow_pickle=False) as stored:
-        weights = Weights(*(stored[layer].astype(np.float32) for layer in Weights._fields))
-    return Network(weights, Features(expansions=name == "expansions"))
+        weights = Weights(*(stored[layer].astype(np.float64) for layer in Weights._fields))
+    return Network(weights, Features(name == "expansions", np.float64))
 
 
 def _rectify(units: Floats) -> Floats:

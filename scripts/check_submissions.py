@@ -1,0 +1,42 @@
+"""Checks each submitted bot that differs from a commit: `make check-submissions BASE=main`."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from mk_tourney.harness.sources import SUBMITTED, is_entry
+from mk_tourney.harness.text import printable
+
+
+def main(base: str) -> int:
+    fork = git("merge-base", "--end-of-options", base, "HEAD").strip()
+    changed = git("diff", "--name-only", "--no-renames", "-z", fork, "--", SUBMITTED)
+    changed += git("ls-files", "--others", "--exclude-standard", "-z", "--", SUBMITTED)
+    paths = {SUBMITTED / Path(name).parts[2] for name in changed.split("\0") if name}
+    entries = sorted(path for path in paths - {SUBMITTED / "README.md"} if os.path.lexists(path))
+    if not entries:
+        print(f"No bot in {SUBMITTED}/ differs from {base}.")
+    failed = [entry for entry in entries if not passes(entry)]
+    return 1 if failed else 0
+
+
+def passes(entry: Path) -> bool:
+    if entry.is_symlink() or not is_entry(entry):
+        rule = "a .py file or a folder with __init__.py, not a link, and not starting with _ or ."
+        print(printable(f"FAIL: {entry} is no entry. An entry is {rule}"), flush=True)
+        return False
+    command = Path(sys.executable).with_name("mk-tourney")
+    return subprocess.run([command, "check", "--require-sandbox", entry]).returncode == 0
+
+
+def git(*arguments: str | Path) -> str:
+    done = subprocess.run(["git", *arguments], capture_output=True)
+    if done.returncode:
+        why = os.fsdecode(done.stderr).strip() or "there is no common commit"
+        sys.exit(f"git failed: {why}. Name the branch to compare with, as in BASE=main.")
+    return os.fsdecode(done.stdout)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

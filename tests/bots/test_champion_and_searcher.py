@@ -1,0 +1,81 @@
+"""Cheap floors under the two strongest bots. `make strength` measures them properly."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sample_games import RULE_SETS, house_bot, label, play, sample_states
+from support import CHECKOUT
+
+from mk_tourney.bots import Rules
+from mk_tourney.bots.bot import seated
+from mk_tourney.bots.house import searcher
+from mk_tourney.bots.house.champion import Champion
+from mk_tourney.bots.testing import ask, position
+from mk_tourney.engine import COMPILED
+
+needs_speed = pytest.mark.skipif(not COMPILED, reason="too many games for the interpreted engine")
+
+
+def win_rate(name, rivals, rules, games):
+    won = 0
+    for game in range(games):
+        bots, seat = [house_bot(rival) for rival in rivals], game % (len(rivals) + 1)
+        bots.insert(seat, house_bot(name))
+        won += play(bots, rules, game).winner == seat
+    return won / games
+
+
+@needs_speed
+@pytest.mark.parametrize(
+    ("name", "rivals", "rules", "floor"),
+    [
+        ("champion", ["greedy"], Rules(), 0.55),
+        ("champion", ["greedy", "cheese", "store_rush"], Rules(), 0.29),
+        ("champion", ["greedy"], Rules(["harbor", "millionaires_row"], "five_five_two"), 0.6),
+        ("searcher", ["greedy"], Rules(), 0.5),
+    ],
+)
+def test_it_beats_the_best_scripted_bots(name, rivals, rules, floor):
+    assert win_rate(name, rivals, rules, 300) > floor
+
+
+@pytest.mark.parametrize("rules", RULE_SETS, ids=label)
+def test_the_champion_answers_every_decision_legally(rules):
+    states = list(sample_states(rules, rules.max_players, seed=1, share=0.05))
+    decisions = [state for state in states if not (state.is_chance or state.is_over)]
+    assert decisions
+    for state in decisions:
+        assert Champion().decide(state.copy()) in state.legal_actions()
+
+
+@pytest.mark.parametrize("name", ["champion", "searcher"])
+def test_it_takes_a_win_however_far_ahead(name):
+    state = position(coins=500, landmarks=["train_station", "shopping_mall", "amusement_park"])
+    assert ask(house_bot(name), state) == "build radio_tower"
+
+
+def test_the_searcher_stops_searching_when_its_time_is_short():
+    state = position(coins=9, landmarks=["shopping_mall", "amusement_park"])
+    bot = seated(searcher.Searcher, 0, rng_seed=1, clock=lambda: searcher.RESERVE / 2)
+    untouched = bot.rng.getstate()
+    assert bot.decide(state) == searcher.build(state.next_purchase(searcher.DUEL_PLAN))
+    assert bot.rng.getstate() == untouched
+
+
+def test_the_weights_are_small():
+    weights = list((CHECKOUT / "bots" / "house" / "champion").glob("*.npz"))
+    assert len(weights) == 3 and sum(Path(file).stat().st_size for file in weights) < 10**6
+
+
+@needs_speed
+def test_one_seed_trains_one_network(tmp_path):
+    def trained(seed):
+        command = "-m", "training", "two_seats", "--rounds=2", f"--seed={seed}", f"--out={tmp_path}"
+        subprocess.run([sys.executable, *command], cwd=CHECKOUT, check=True, capture_output=True)
+        return np.load(tmp_path / "two_seats.npz", allow_pickle=False)["town"]
+
+    first = trained(1)
+    assert np.array_equal(first, trained(1)) and not np.array_equal(first, trained(2))

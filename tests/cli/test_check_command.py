@@ -1,0 +1,152 @@
+"""`mk-tourney check`, and the script that runs it on a pull request."""
+
+import shlex
+import subprocess
+import sys
+
+import pytest
+from support import CHECKOUT, FAULTY, mk, require_sandbox, write_bot
+
+from mk_tourney.bots.questions import QUESTIONS
+from mk_tourney.engine import State
+from mk_tourney.harness.checkup import trials
+
+FAILS_ON_A_SWAP = """
+    def choose_swap(self, state):
+        print("thinking of", len(state.legal_actions()), "swaps")
+        return ("ranch", self.seat, "cafe")
+"""
+FIELD = {
+    "plain": ("pass", ""),
+    "typo": ("def choose_biuld(self, state): return None", ""),
+    "helper": (
+        """
+        def choose_build(self, state): return self.choose_best(state)
+        def choose_best(self, state): return super().choose_build(state)
+        """,
+        "",
+    ),
+    "hoarder": ("seen = []\ndef __init__(self): self.seen.append(1)", ""),
+    "shared": (
+        """
+        def __init__(self): Memory.notes.turns = 0
+        def choose_build(self, state):
+            Memory.notes.turns += 1
+            return super().choose_build(state) if Memory.notes.turns > 20 else None
+        """,
+        "class Memory: notes = lambda: None",
+    ),
+    "dicey": (
+        "def decide(self, state): return secrets.choice(state.legal_actions())",
+        "import secrets",
+    ),
+    "five": ("def choose_build(self, state): assert state.players < 5", ""),
+    "clash": ("name = 'Greedy'", ""),
+    "broken": ("pass", "import nothing_like_it"),
+}
+
+
+def flat(text):
+    return " ".join(text.split())
+
+
+def test_the_trials_cover_every_table_rule_and_decision():
+    tables = trials.rule_trials()
+    assert len({(t.rules.expansions, t.rules.market, t.opponents) for t in tables}) == 3 * 3 + 9 * 4
+    assert len({tuple(list(vars(t.rules).values())[2:]) for t in tables}) == 16
+    openings = [trial.opening for trial in trials.decision_trials()]
+    assert [opening.decision for opening in openings] == list(QUESTIONS)
+    assert all(len(opening.legal_actions()) > 1 for opening in openings)
+
+
+def test_a_good_bot_passes_with_its_figures(tmp_path):
+    body = "def choose_build(self, state): return state.next_purchase(PLAN)"
+    header = "PLAN = ShoppingList(('convenience_store', 4)); BALLAST = bytearray(50 << 20)"
+    write_bot(tmp_path / "my bot é.py", body, header)
+    report = flat(mk("check", "my bot é.py", cwd=tmp_path, expect=0).stdout)
+    assert report.endswith("PASS")
+    assert "Faults none in" in report and "Repeats yes" in report
+    assert 50 <= int(report.partition("Memory ")[2].split()[0]) < 80
+    assert int(report.partition("Wins ")[2].partition("%")[0]) > 80
+
+
+def test_a_failure_is_shown_and_its_command_repeats_it(tmp_path):
+    write_bot(tmp_path / "a trader.py", FAILS_ON_A_SWAP)
+    report = mk("check", "a trader.py", "--seed", "two words", cwd=tmp_path, expect=1).stdout
+    assert 'File "a trader.py", line 4, in choose_swap' in report
+    assert "next step: swap" in report and "swap ranch 1 cafe" in flat(report)
+    assert "thinking" not in report
+    (position,) = [line for line in report.splitlines() if "State.from_dict" in line]
+    assert eval(position, {"State": State}).decision == "swap"
+
+    (command,) = [line for line in report.splitlines() if "--game" in line]
+    again = mk(*shlex.split(command)[1:], cwd=tmp_path, expect=1).stdout
+    assert "thinking of" in again and position in again
+
+    write_bot(tmp_path / "a trader.py", "def choose_swap(self, state): breakpoint()")
+    debugged = mk(*shlex.split(command)[1:], cwd=tmp_path, input="p 6 * 7\n" + "c\n" * 99, expect=0)
+    assert "(Pdb) 42" in debugged.stdout and "No fault" in debugged.stdout
+
+
+def test_a_folder_gets_a_line_a_bot(tmp_path):
+    for name, (body, header) in FIELD.items():
+        write_bot(tmp_path / "class" / f"{name}.py", body, header)
+    done = mk("check", "class", FAULTY / "busy_loop.py", "--time-limit=1", cwd=tmp_path, expect=1)
+    lines = {line.split()[1]: line for line in done.stdout.splitlines()}
+    assert len(lines) == len(FIELD) + 1
+    assert "Warning" not in lines["plain"] + lines["helper"]
+    for name, (verdict, words) in {
+        "plain": ("PASS", "against greedy"),
+        "typo": ("PASS", "typo.py, line 4: nothing calls choose_biuld. Did you mean choose_build?"),
+        "hoarder": ("PASS", "from game to game in Entry.seen, perhaps harmlessly"),
+        "shared": ("PASS", "from game to game, and that changes its moves"),
+        "dicey": ("PASS", "does not repeat under one seed"),
+        "five": ("FAIL", "five.py, line 4: AssertionError"),
+        "Greedy": ("FAIL", "clashes"),
+        "broken": ("FAIL", "broken.py, line 2: ModuleNotFoundError"),
+        "busy_loop": ("FAIL", "out of time: busy_loop.py, line"),
+    }.items():
+        assert lines[name].startswith(verdict) and words in lines[name]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["gredy"], "did you mean 'greedy'"),
+        (["greedy", "--game", "2p-ful/0"], "did you mean '2p-full'"),
+        (["greedy", "--game", "2p-full/x"], "such as 2p-full/0"),
+        (["greedy", "cheese", "--game", "tv/0"], "give one BOT"),
+    ],
+)
+def test_wrong_usage(arguments, message, tmp_path):
+    assert message in mk("check", *arguments, cwd=tmp_path, expect=2).stderr
+
+
+def test_a_pull_request_checks_just_its_own_entries(tmp_path):
+    require_sandbox()
+
+    def call(*command):
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    def commit():
+        call("git", "add", ".")
+        call("git", "-c", "user.name=a", "-c", "user.email=a@example.org", "commit", "-m", "bots")
+
+    script = sys.executable, CHECKOUT / "scripts" / "check_submissions.py", "main"
+    submitted = tmp_path / "bots" / "submitted"
+    write_bot(submitted / "old.py", "name = 'taken'\ndef decide(self, state): pass")
+    call("git", "init", "-b", "main")
+    commit()
+    call("git", "switch", "-c", "entry")
+    assert "No bot" in call(*script).stdout
+
+    write_bot(submitted / "new é" / "__init__.py")
+    commit()
+    done = call(*script)
+    assert (done.returncode, done.stdout.count("PASS"), "old" in done.stdout) == (0, 1, False)
+
+    write_bot(submitted / "new é" / "__init__.py", "name = 'Taken'")
+    (submitted / "notes.txt").write_text("")
+    done = call(*script)
+    assert done.returncode == 1
+    assert "clashes" in done.stdout and "notes.txt is no entry" in done.stdout
