@@ -1,0 +1,1 @@
+"""Measurements of speed and strength. docs/ gives their current results."""

@@ -2,15 +2,16 @@
 
 import random
 from collections import Counter
+from typing import get_args
 
 from tabulate import tabulate
 
-from mk_tourney.harness.formats.duel import DuelTest
+from mk_tourney.harness.formats.duel import DuelTest, Verdict
 
 DUELS = 2000
 TRUE_WIN_RATES = (0.50, 0.51, 0.52, 0.55, 0.60, 0.70)
 FIRST_SEAT_EDGE = 0.03
-VERDICTS = ("first", "second", "level", "undecided")
+VERDICTS = get_args(Verdict)
 
 
 def simulate_duel(win_rate: float, rng: random.Random) -> DuelTest:

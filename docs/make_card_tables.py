@@ -1,5 +1,6 @@
 """Write the engine's card data into rules.md: `python docs/make_card_tables.py`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from mk_tourney.engine import CARDS, LANDMARKS
@@ -10,7 +11,7 @@ BOXES = {None: "Base game", "harbor": "Harbor", "millionaires_row": "Millionaire
 
 
 def table(title: str, head: list[str], rows: list[list[object]]) -> str:
-    lines = [head, ["---"] * len(head), *rows]
+    lines: list[Sequence[object]] = [head, ["---"] * len(head), *rows]
     return f"### {title}\n\n" + "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
 
 

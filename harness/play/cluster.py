@@ -115,7 +115,8 @@ def _patience() -> float:
 def _dask_silenced() -> Iterator[None]:
     """Dask logs, with tracebacks, the same troubles that `Link` puts into one sentence."""
     warnings.filterwarnings("ignore", module=r"distributed\.")
-    loggers = [logging.getLogger(name) for name in ("distributed", "tornado", "asyncio")]
+    names = "distributed", "distributed.client", "tornado", "tornado.application", "asyncio"
+    loggers = [logging.getLogger(name) for name in names]
     before = [(logger.handlers, logger.propagate) for logger in loggers]
     for logger in loggers:
         logger.handlers, logger.propagate = [logging.NullHandler()], False

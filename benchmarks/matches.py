@@ -1,0 +1,75 @@
+"""Plays one bot against chosen opponents under the tournament's referee, on all cores."""
+
+import dataclasses
+import itertools
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from typing import NamedTuple
+
+from mk_tourney.engine import Rules
+from mk_tourney.harness.discovery import Finder
+from mk_tourney.harness.play.arena import Arena
+from mk_tourney.harness.play.work import Batch, BatchResult, BotSpec, GameRow, Limits, secret_key
+
+_LIMITS = Limits(trusted=True)
+_GAMES_A_BATCH = 60
+
+
+class Score(NamedTuple):
+    """Of the first bot at the table."""
+
+    games: int
+    wins: int
+    seconds: float  # of its CPU time
+    unfinished: int  # games that reached the turn limit
+    faults: int
+
+    @property
+    def share(self) -> float:
+        return self.wins / self.games
+
+    def __str__(self) -> str:
+        margin = 1.96 * (self.share * (1 - self.share) / self.games) ** 0.5
+        return f"{self.share:.1%} ±{100 * margin:.1f}"
+
+
+class Matches:
+    def __init__(self, finder: Finder, pool: ProcessPoolExecutor) -> None:
+        self._spec = cache(finder.one)
+        self._pool = pool
+
+    def play(self, bots: Sequence[str], games: int, rules: Rules) -> Iterator[BatchResult]:
+        """Seats rotate. The dice are fixed by the table and its number of games."""
+        table = [dataclasses.replace(self._spec(bot), name=str(at)) for at, bot in enumerate(bots)]
+        key = secret_key([self._spec(bot).name for bot in bots], games, rules.to_dict())
+        spans = [range(games)[at : at + _GAMES_A_BATCH] for at in range(0, games, _GAMES_A_BATCH)]
+        return self._pool.map(_play, [_batch(table, rules, key, span) for span in spans])
+
+    def score(self, bots: Sequence[str], games: int, rules: Rules | None = None) -> Score:
+        wins = unfinished = faults = 0
+        seconds = 0.0
+        for result in self.play(bots, games, rules or Rules()):
+            faults += len(result.faults)
+            for row in itertools.starmap(GameRow, result.rows):
+                wins += row.winning_bot == 0
+                unfinished += row.winner is None
+                seconds += row.first_bots_seconds
+        return Score(games, wins, seconds, unfinished, faults)
+
+
+def finder() -> Finder:
+    return Finder(_LIMITS)
+
+
+def _batch(table: Sequence[BotSpec], rules: Rules, key: bytes, numbers: range) -> Batch:
+    return Batch(tuple(table), rules, key, numbers, keep_moves_below=numbers.stop)
+
+
+@cache
+def _arena() -> Arena:
+    return Arena(_LIMITS)
+
+
+def _play(batch: Batch) -> BatchResult:
+    return _arena().play(batch)

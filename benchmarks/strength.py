@@ -1,0 +1,131 @@
+"""How strong the champion and the searcher are: `make strength`."""
+
+import os
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in a bot's host. This must come before numpy.
+
+import itertools
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from random import Random
+
+import click
+
+from benchmarks.fields import SCRIPTED_BOTS, list_bot
+from benchmarks.habits import habits
+from benchmarks.matches import Matches, Score, finder
+from mk_tourney.engine import Rules
+from mk_tourney.engine.rules import EXPANSIONS, MARKETS
+from training.climb import SEED, stored_lists, tune
+
+GAMES = 10_000
+Row = tuple[str, str]
+Tables = Sequence[tuple[str, ...]]
+
+
+def two_seats(matches: Matches, _: Path) -> Iterator[Row]:
+    for rival in SCRIPTED_BOTS:
+        yield _row(matches, "champion", [rival])
+
+
+def four_seats(matches: Matches, _: Path) -> Iterator[Row]:
+    trios = list(itertools.combinations_with_replacement(SCRIPTED_BOTS, 3))
+    yield from _hardest(matches, trios, keep=3)
+
+
+def lists(matches: Matches, folder: Path) -> Iterator[Row]:
+    """Half of the lists were among its training opponents; the rest are climbed anew."""
+    for seats in 2, 4:
+        plans = {"seen": stored_lists()[seats], "new": tune(seats, SEED + 1)}
+        for kind, tuned in plans.items():
+            files = [list_bot(p, folder / f"{kind}{seats}_{n}.py") for n, p in enumerate(tuned)]
+            yield from _hardest(matches, list(itertools.combinations(files, seats - 1)), keep=1)
+
+
+def expansions(matches: Matches, _: Path) -> Iterator[Row]:
+    for boxes, market in (
+        (["harbor"], "ten_piles"),
+        (["millionaires_row"], "ten_piles"),
+        (EXPANSIONS, "five_five_two"),
+    ):
+        for rivals in ["greedy"], ["greedy", "cheese", "store_rush"]:
+            yield _row(matches, "champion", rivals, 2000, Rules(boxes, market))
+
+
+def searcher(matches: Matches, _: Path) -> Iterator[Row]:
+    yield _row(matches, "searcher", ["greedy"], 4000)
+    yield _row(matches, "searcher", ["greedy"] * 3, 2000)
+
+
+def turn_limit(matches: Matches, _: Path) -> Iterator[Row]:
+    """Random tables of all house bots, of every size, in each rule set."""
+    rng, everyone = Random(1), (*SCRIPTED_BOTS, "random", "champion", "searcher")
+    boxes = [chosen for size in range(3) for chosen in itertools.combinations(EXPANSIONS, size)]
+    for rules in itertools.starmap(Rules, itertools.product(boxes, MARKETS)):
+        tables = [rng.sample(everyone, rng.randint(2, rules.max_players)) for _ in range(30)]
+        scores = [matches.score(table, 120, rules) for table in tables]
+        unfinished, games = (sum(s.unfinished for s in scores), sum(s.games for s in scores))
+        yield f"At the turn limit: {_edition(rules)}", f"{unfinished} of {games:,} games"
+
+
+def style(matches: Matches, _: Path) -> Iterator[Row]:
+    for seats in 2, 4:
+        for what, figure in habits(matches, seats, 2000):
+            yield f"{seats} champions: {what}", figure
+
+
+PARTS: dict[str, Callable[[Matches, Path], Iterator[Row]]] = {
+    part.__name__: part
+    for part in (two_seats, four_seats, lists, expansions, searcher, turn_limit, style)
+}
+
+
+def _hardest(matches: Matches, tables: Tables, keep: int) -> Iterator[Row]:
+    """Narrow the tables down in two heats, then play the hardest on new dice, free of that luck."""
+    for games, survivors in (240, max(keep + 3, len(tables) // 6)), (1200, keep):
+        scores = {table: matches.score(["champion", *table], games) for table in tables}
+        mean = sum(score.share for score in scores.values()) / len(scores)
+        yield (
+            f"champion against {len(tables)} tables, {games:,} games each",
+            f"{mean:.1%} on average",
+        )
+        tables = sorted(scores, key=lambda table: scores[table].share)[:survivors]
+    for table in tables:
+        yield _row(matches, "champion", table)
+
+
+def _row(
+    matches: Matches,
+    bot: str,
+    rivals: Sequence[str],
+    games: int = GAMES,
+    rules: Rules | None = None,
+) -> Row:
+    score: Score = matches.score([bot, *rivals], games, rules)
+    against = ", ".join(Path(rival).stem for rival in rivals)
+    what = f"{bot} against {against}" + (f" ({_edition(rules)})" if rules else "")
+    cost = f"{1000 * score.seconds / games:.1f} ms a game, {score.faults} faults"
+    return what, f"{score} of {games:,} games; {cost}"
+
+
+def _edition(rules: Rules) -> str:
+    return ", ".join([*rules.expansions, rules.market])
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(parts: tuple[str, ...]) -> None:
+    """Print the figures of all parts, or of the named ones. The dice are always the same."""
+    with ProcessPoolExecutor() as pool, tempfile.TemporaryDirectory() as folder:
+        pool.submit(int).result()  # forked now, before finding bots starts threads
+        with finder() as found:
+            matches = Matches(found, pool)
+            for part in parts or PARTS:
+                for what, figures in PARTS[part](matches, Path(folder)):
+                    click.echo(f"{what}: {figures}")
+
+
+if __name__ == "__main__":
+    main()
