@@ -72,8 +72,9 @@ class CompileAllOrNothing(build_ext):
             Path(folder, "__init__.py").touch()
         for extension in self.extensions:
             staged = Extension(extension.name, [str(STAGE / "mk_tourney" / extension.sources[0])])
+            # Forced, because a restored file can be older than the C made from its successor.
             (translated,) = cythonize(
-                [staged], include_path=[str(STAGE)], compiler_directives=DIRECTIVES
+                [staged], force=True, include_path=[str(STAGE)], compiler_directives=DIRECTIVES
             )
             extension.sources = translated.sources
         super().build_extensions()

@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import os
+import signal
 import subprocess
 import sys
 import time
@@ -42,6 +44,16 @@ def run(*arguments: object, out: Path, watch_memory: bool = False) -> Cost:
         sys.exit(said.decode())
     games = json.loads((out / "leaderboard.json").read_bytes())["games"]
     return Cost(seconds, games, memory, own_cpu)
+
+
+def seconds_to_stop(*arguments: object, out: Path) -> float:
+    """Return how long a run takes to end after Ctrl-C, once it is playing."""
+    words = [COMMAND, "run", *map(str, arguments), f"--out={out}"]
+    with subprocess.Popen(words, stderr=subprocess.DEVNULL, process_group=0) as command:
+        time.sleep(4)
+        started = time.perf_counter()
+        os.killpg(command.pid, signal.SIGINT)
+    return time.perf_counter() - started
 
 
 def seconds_for(*arguments: str) -> float:

@@ -40,9 +40,9 @@ class Matches:
         self._pool = pool
 
     def play(self, bots: Sequence[str], games: int, rules: Rules) -> Iterator[BatchResult]:
-        """Seats rotate. The dice are fixed by the table and its number of games."""
+        """Seats rotate. The dice depend on the number of games, and not on the bots."""
         table = [dataclasses.replace(self._spec(bot), name=str(at)) for at, bot in enumerate(bots)]
-        key = secret_key([self._spec(bot).name for bot in bots], games, rules.to_dict())
+        key = secret_key(games, rules.to_dict())
         spans = [range(games)[at : at + _GAMES_A_BATCH] for at in range(0, games, _GAMES_A_BATCH)]
         return self._pool.map(_play, [_batch(table, rules, key, span) for span in spans])
 

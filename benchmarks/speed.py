@@ -72,6 +72,8 @@ def waiting(folder: Path) -> Iterator[Row]:
     without = command.run(*LIST_BOTS, out=folder / "without").seconds
     delay = command.run(*LIST_BOTS, sleeper, out=folder / "with").seconds - without
     yield "The delay from a bot that always hangs", f"{delay:.0f} s", "under 30 s", delay < 30
+    stop = command.seconds_to_stop(out=folder / "stopped")
+    yield "From Ctrl-C to exit", f"{stop:.2f} s", "under 2 s", stop < 2
     check = command.seconds_for("check", "cheese")
     yield "`mk-tourney check cheese`", f"{check:.1f} s", "about 10 s", check <= 10
     usage = statistics.median(command.seconds_for("--help") for _ in range(11))

@@ -8,6 +8,7 @@ import itertools
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -16,9 +17,10 @@ import click
 from benchmarks.fields import SCRIPTED_BOTS, list_bot
 from benchmarks.habits import habits
 from benchmarks.matches import Matches, Score, finder
-from mk_tourney.engine import Rules
+from mk_tourney.bots.house.searcher import DUEL_PLAN
+from mk_tourney.engine import Rules, ShoppingList
 from mk_tourney.engine.rules import EXPANSIONS, MARKETS
-from training.climb import SEED, stored_lists, tune
+from training.climb import SEED, items_in_play, mutate, stored_lists, tune
 
 GAMES = 10_000
 Row = tuple[str, str]
@@ -36,12 +38,32 @@ def four_seats(matches: Matches, _: Path) -> Iterator[Row]:
 
 
 def lists(matches: Matches, folder: Path) -> Iterator[Row]:
-    """Half of the lists were among its training opponents; the rest are climbed anew."""
+    """Half of the lists were among its training opponents; the rest come from another seed."""
     for seats in 2, 4:
         plans = {"seen": stored_lists()[seats], "new": tune(seats, SEED + 1)}
         for kind, tuned in plans.items():
             files = [list_bot(p, folder / f"{kind}{seats}_{n}.py") for n, p in enumerate(tuned)]
             yield from _hardest(matches, list(itertools.combinations(files, seats - 1)), keep=1)
+
+
+def exploit(matches: Matches, folder: Path) -> Iterator[Row]:
+    """Climb on from the hardest two-seat list, now against the champion itself."""
+    numbers, rng, items = itertools.count(), Random(1), items_in_play(Rules())
+
+    @cache
+    def file(plan: ShoppingList) -> str:
+        return list_bot(plan, folder / f"climbed_{next(numbers)}.py")
+
+    @cache
+    def wins(plan: ShoppingList, games: int) -> int:
+        return matches.score([file(plan), "champion"], games).wins
+
+    best = max(stored_lists()[2], key=lambda plan: wins(plan, 1200))
+    for _ in range(100):
+        changed = mutate(best, items, rng)
+        if all(wins(changed, games) > wins(best, games) for games in (240, 1200)):
+            best = changed
+    yield f"champion against {best}", _row(matches, "champion", [file(best)])[1]
 
 
 def expansions(matches: Matches, _: Path) -> Iterator[Row]:
@@ -54,8 +76,11 @@ def expansions(matches: Matches, _: Path) -> Iterator[Row]:
             yield _row(matches, "champion", rivals, 2000, Rules(boxes, market))
 
 
-def searcher(matches: Matches, _: Path) -> Iterator[Row]:
+def searcher(matches: Matches, folder: Path) -> Iterator[Row]:
+    plan_alone = list_bot(DUEL_PLAN, folder / "its_plan_alone.py")
     yield _row(matches, "searcher", ["greedy"], 4000)
+    yield _row(matches, plan_alone, ["greedy"], 4000)
+    yield _row(matches, "searcher", [plan_alone], 4000)
     yield _row(matches, "searcher", ["greedy"] * 3, 2000)
 
 
@@ -78,7 +103,7 @@ def style(matches: Matches, _: Path) -> Iterator[Row]:
 
 PARTS: dict[str, Callable[[Matches, Path], Iterator[Row]]] = {
     part.__name__: part
-    for part in (two_seats, four_seats, lists, expansions, searcher, turn_limit, style)
+    for part in (two_seats, four_seats, lists, exploit, expansions, searcher, turn_limit, style)
 }
 
 
@@ -105,7 +130,7 @@ def _row(
 ) -> Row:
     score: Score = matches.score([bot, *rivals], games, rules)
     against = ", ".join(Path(rival).stem for rival in rivals)
-    what = f"{bot} against {against}" + (f" ({_edition(rules)})" if rules else "")
+    what = f"{Path(bot).stem} against {against}" + (f" ({_edition(rules)})" if rules else "")
     cost = f"{1000 * score.seconds / games:.1f} ms a game, {score.faults} faults"
     return what, f"{score} of {games:,} games; {cost}"
 

@@ -19,7 +19,7 @@ class Bot:
     has a real choice, and `state` is its own copy, to change as it likes.
     """
 
-    name: ClassVar[str]
+    name: ClassVar[str] = "bot"  # the harness replaces this when it loads the bot
     """The name on leaderboards. Left out, it is the name of the file."""
 
     seat: int = 0
@@ -84,7 +84,10 @@ class Bot:
         return card, seat
 
     def choose_renovation(self, state: State) -> str:
-        """Return the kind that the Renovation Company closes. Default: the opponents' commonest."""
+        """Return the kind that the Renovation Company closes.
+
+        Default: one that opponents have and this town lacks.
+        """
         return str(state.suggested_action().arguments[0])
 
     def choose_exhibit(self, state: State) -> str | None:

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from mk_tourney.engine import Action, IllegalAction, State
+from mk_tourney.engine import CARDS, LANDMARKS, Action, Card, IllegalAction, Landmark, State, Town
+from mk_tourney.engine.errors import did_you_mean
 
 if TYPE_CHECKING:
     from mk_tourney.bots.bot import Bot
@@ -37,13 +38,12 @@ class Question:
         words = " ".join(map(str, answer)) if isinstance(answer, tuple | list) else str(answer)
         try:
             return Action.parse(f"{self.verb} {words}")
-        except IllegalAction as error:
-            raise self._wrong(None if answer == "none" else answer, f" ({error})") from None
+        except IllegalAction:
+            raise self._wrong(None if answer == "none" else answer, _hint(answer)) from None
 
     def _wrong(self, answer: object, detail: str = "") -> WrongAnswer:
-        return WrongAnswer(
-            f"{self.method} must return {self.expected}, not {repr(answer)[:80]}{detail}"
-        )
+        shown = repr(answer) if len(repr(answer)) <= 60 else f"a {type(answer).__name__}"
+        return WrongAnswer(f"{self.method} must return {self.expected}, not {shown}{detail}")
 
 
 class YesOrNo(Question):
@@ -77,6 +77,15 @@ class Reroll(YesOrNo):
             return choices[1]
         dice = QUESTIONS["roll"].ask(bot, before).arguments[0]
         return Action.parse(f"reroll {dice}")
+
+
+def _hint(answer: object) -> str:
+    if isinstance(answer, Card | Landmark | Town):
+        return f": return its .{'seat' if isinstance(answer, Town) else 'id'}"
+    ids = [*CARDS, *LANDMARKS]
+    parts = answer if isinstance(answer, tuple | list) else [answer]
+    unknown = [part for part in parts if isinstance(part, str) and part not in ids]
+    return did_you_mean(unknown[0].removeprefix("build "), ids) if unknown else ""
 
 
 QUESTIONS: dict[str | None, Question] = {

@@ -44,7 +44,7 @@ def position(
     invested: int = 0,
     dice: Sequence[int] | None = None,
     opponents: Sequence[Mapping[str, Any]] = (),
-    players: int = 2,
+    players: int | None = None,
     market: Mapping[str, int] | None = None,
     rules: Rules | None = None,
 ) -> State:
@@ -66,6 +66,8 @@ def position(
     faces = list(step.dice if dice is None else dice)
     if isinstance(landmarks, str):
         raise TypeError(f"landmarks must be a list, such as [{landmarks!r}]")
+    if not isinstance(cards, Mapping | None):
+        raise TypeError("cards must give each card's copies, such as {'ranch': 2}")
     needed = [*landmarks, *step.landmarks]
     if len(faces) == 2:
         needed.append("train_station")
@@ -79,6 +81,8 @@ def position(
         "invested": invested,
     }
     towns = [_town(town) for town in (me, *opponents)]
+    if players is None:
+        players = 3 if decision == "tv" else 2  # one opponent would be no choice
     towns += [_town({})] * (players - len(towns))
     rules = rules or _rules_for(towns)
     table: dict[str, Any] = {"rules": rules.to_dict(), "players": towns}
@@ -95,6 +99,8 @@ def position(
     while state.decision == "draw":
         state.apply(state.legal_actions()[0])
     progress = {"step": decision, "dice": faces, "built": decision == "invest"}
+    if decision in ("build", "invest") and state.me.has("amusement_park"):
+        progress["earned_extra_turn"] = len(faces) == 2 and faces[0] == faces[1]
     if step.card and decision != "invest":
         progress["waiting"] = step.card
     return State.from_dict(state.to_dict() | {"mid_turn": progress})

@@ -27,7 +27,7 @@ def _worth(table: Table, seat: int, kind: int) -> int:
     """Return roughly what one copy would bring a seat in 36 rounds, plus its price."""
     effect = table.setup.effect[kind]
     colour = table.setup.colour[kind]
-    if effect == codes.REPAY or effect == codes.LOSE_LANDMARK or effect == codes.GIVE_CARD:
+    if effect == codes.LOSE_LANDMARK or effect == codes.GIVE_CARD:
         return -table.setup.figure[kind]
     odds = 0
     for roller in range(table.setup.players):
@@ -36,6 +36,8 @@ def _worth(table: Table, seat: int, kind: int) -> int:
             odds += (
                 table.setup.two_dice_odds[kind] if has_station else table.setup.one_die_odds[kind]
             )
+    if effect == codes.REPAY:
+        return -odds * table.setup.figure[kind]
     return odds * _coins_a_copy(table, seat, kind) + table.setup.cost[kind]
 
 

@@ -1,5 +1,7 @@
 """The numbering of cards and landmarks. Income goes through the kinds in this order."""
 
+from collections import Counter
+
 from mk_tourney.engine import codes
 from mk_tourney.engine.cards import CARDS, LANDMARKS, Card
 from mk_tourney.engine.errors import did_you_mean
@@ -19,6 +21,14 @@ ITEM_NUMBERS = {item_id: number for number, item_id in enumerate(ITEM_IDS)}
 CAUSES = (*ITEM_IDS, "city_hall", "build", "invest")
 # People expect cards in the order of their rolls, box by box.
 KINDS_AS_PRINTED = tuple(ITEM_NUMBERS[card_id] for card_id in CARDS)
+
+
+class Copies(Counter[str]):
+    """Counts by id. A mistyped id raises ValueError instead of counting 0."""
+
+    def __missing__(self, item: str) -> int:
+        item_number(item)
+        return 0
 
 
 def item_number(item_id: str) -> int:

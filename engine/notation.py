@@ -59,7 +59,7 @@ def read(text: str) -> int:
     form = next((form for form in _FORMS[verb] if len(form) == len(words)), None)
     if form is None:
         counts = " or ".join(str(len(form)) for form in _FORMS[verb])
-        raise IllegalAction(f"{problem}: {verb!r} takes {counts} more word(s)")
+        raise IllegalAction(f"{problem}: after {verb!r} it has {len(words)} words, not {counts}")
     code = VERBS.index("reroll" if verb == "keep" else verb)
     for word, (allowed, factor) in zip(words, form, strict=True):
         if word not in allowed:

@@ -26,7 +26,7 @@ class ShoppingList:
         wishes.clear()
         for entry in entries:
             pair = entry if isinstance(entry, tuple | list) else (entry, 1)
-            if len(pair) != 2:
+            if len(pair) != 2 or isinstance(pair[1], str):
                 raise ValueError(f"an entry is an id or an (id, copies) pair, not {entry!r}")
             copies = index(pair[1])
             if not 1 <= copies <= 15:
@@ -41,6 +41,12 @@ class ShoppingList:
         return tuple(
             [(ITEM_IDS[wishes.items[at]], wishes.copies[at]) for at in range(wishes.length)]
         )
+
+    def __eq__(self, other: object) -> bool:
+        return self.entries == other.entries if isinstance(other, ShoppingList) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.entries)
 
     def __repr__(self) -> str:
         return f"ShoppingList({', '.join(map(repr, self.entries))})"

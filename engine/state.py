@@ -22,7 +22,7 @@ import mk_tourney.engine.turn as turns
 from mk_tourney.engine.actions import Action
 from mk_tourney.engine.drawing import draw
 from mk_tourney.engine.errors import IllegalAction
-from mk_tourney.engine.items import ITEM_IDS
+from mk_tourney.engine.items import ITEM_IDS, Copies
 from mk_tourney.engine.notation import VERBS
 from mk_tourney.engine.payment import Payment
 from mk_tourney.engine.refusals import explain
@@ -133,12 +133,12 @@ class State:
     @property
     def market(self) -> Counter[str]:
         """Face-up copies by card id. A card that is not on offer counts 0."""
-        return Counter(positions.by_id(self._table.market))
+        return Copies(positions.by_id(self._table.market))
 
     @property
     def deck(self) -> Counter[str]:
         """Face-down copies by card id. The deck has no order."""
-        return Counter(positions.by_id(self._table.deck))
+        return Copies(positions.by_id(self._table.deck))
 
     @property
     def buildable(self) -> tuple[str, ...]:
@@ -152,9 +152,9 @@ class State:
     def next_purchase(self, plan: ShoppingList) -> str | None:
         """Return what a shopping list would have the active player build now.
 
-        That is its first affordable entry that the town lacks; else the dearest affordable
-        landmark, an unlisted Train Station last; else, for each wanted copy that the market does
-        not show, the unlisted card that earns most; else None.
+        That is the landmark that wins; else its first affordable entry that the town lacks; else
+        the dearest affordable landmark, an unlisted Train Station last; else, for each wanted copy
+        that the market does not show, the unlisted card that earns most; else None.
         """
         item = _wishes(plan).choose(self._table)
         return None if item == codes.NONE else ITEM_IDS[item]
@@ -251,7 +251,9 @@ class State:
         """
         if actions is None:
             return _survey(self._table, [_NO_ACTION])
-        return _survey(self._table, [_legal_code(self, action) for action in actions])
+        listed = list(actions)  # first, because a generator could change this state
+        action_codes = [_legal_code(self, action) for action in listed]
+        return _survey(self._table, action_codes)
 
     @staticmethod
     def survey_columns() -> tuple[str, ...]:

@@ -8,7 +8,7 @@ import mk_tourney.engine.forecast as forecast
 import mk_tourney.engine.game_setup as game_setup
 import mk_tourney.engine.position as position
 import mk_tourney.engine.turn as turn
-from mk_tourney.engine.items import ITEM_NUMBERS, item_number
+from mk_tourney.engine.items import ITEM_NUMBERS, Copies, item_number
 from mk_tourney.engine.rules import Rules
 from mk_tourney.engine.table import Table
 
@@ -43,12 +43,12 @@ class Town:
     @property
     def cards(self) -> Counter[str]:
         """Copies by card id, closed ones included. A card that the town lacks counts 0."""
-        return Counter(position.by_id(self._table.cards[self._seat]))
+        return Copies(position.by_id(self._table.cards[self._seat]))
 
     @property
     def closed(self) -> Counter[str]:
         """Closed copies by card id."""
-        return Counter(position.by_id(self._table.closed[self._seat]))
+        return Copies(position.by_id(self._table.closed[self._seat]))
 
     @property
     def landmarks(self) -> tuple[str, ...]:
@@ -99,6 +99,13 @@ class Town:
 
     def __hash__(self) -> int:
         return self._seat
+
+    def __copy__(self) -> "Town":
+        """Return the town as it stands now, no longer following the state."""
+        return view(self._table.copy(), self._seat)
+
+    def __deepcopy__(self, memo: object) -> "Town":
+        return self.__copy__()
 
     def __repr__(self) -> str:
         built = [f"{card} x{copies}" for card, copies in self.cards.items()] + [*self.landmarks]

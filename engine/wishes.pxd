@@ -18,6 +18,7 @@ cdef class Wishes:
 
     cdef void clear(self) noexcept
     cdef void add(self, int item, int copies) noexcept
+    @cython.locals(to_win=Bits)
     cdef int choose(self, Table table) except -1
     @cython.locals(due=int)
     cdef int _stand_ins_due(self, Table table) noexcept

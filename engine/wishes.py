@@ -35,16 +35,17 @@ class Wishes:
     def choose(self, table: Table) -> int:
         """Return the item that the active player should build now, or NONE."""
         buildable = legal.buildable(table)
+        to_win = table.setup.landmarks & ~table.owned[table.active]
+        if bits.count(to_win) == 1 and buildable & to_win:
+            return bits.lowest(to_win)
         for index in range(self.length):
             item = self.items[index]
             if bits.has(buildable, item) and (
                 item >= codes.KINDS or table.cards[table.active][item] < self.copies[index]
             ):
                 return item
-        landmarks = buildable & table.setup.landmarks
         # A second die is of no use to a town that was not planned for it.
-        if table.setup.landmarks & ~table.owned[table.active] != bits.bit(codes.TRAIN_STATION):
-            landmarks &= ~bits.bit(codes.TRAIN_STATION)
+        landmarks = buildable & to_win & ~bits.bit(codes.TRAIN_STATION)
         if landmarks:
             return advice.dearest(landmarks)
         if self._stand_ins_due(table) > 0:

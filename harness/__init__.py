@@ -25,6 +25,7 @@ def run_tournament(
     seed: str | int | None = None,
     workers: int | None = None,
     out: str | PathLike[str] | None = None,
+    title: str | None = None,
     config: str | PathLike[str] | None = None,
     fresh: bool | None = None,
     retry_faults: bool | None = None,

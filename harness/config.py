@@ -14,6 +14,8 @@ from mk_tourney.harness.errors import UsageError
 MAX_CONFIG_BYTES = 1 << 20
 
 _PLURALS = {"expansions": "expansion", "rules": "rule"}
+# No-break spaces come with text copied from a page. Inside a string they are left alone.
+_STRING_OR_ODD_SPACE = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|[\u00a0\u2007\u202f]""")
 _BARE_BOOLEAN = re.compile(r"(?im)^([^#\"'=\n]+=\s*)(true|false)(?=\s*(#.*)?$)")
 
 
@@ -61,6 +63,9 @@ def _parse(file: Path) -> dict[str, Any]:
             f"{file}, line {line}: this is not UTF-8. Save the file as UTF-8."
         ) from None
     text = re.sub("\r\n?", "\n", text)
+    if not text.strip():
+        raise UsageError(f"{file} is empty. Save it again, or leave out --config.")
+    text = _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text)
     try:
         return tomllib.loads(_BARE_BOOLEAN.sub(lambda line: line[1] + line[2].lower(), text))
     except (ValueError, RecursionError) as error:

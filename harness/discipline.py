@@ -36,6 +36,9 @@ class Disqualification:
     rule: str  # the one that it broke
     offences: tuple[Offence, ...]  # its own, up to the one that was too many
 
+    def involves(self, other: str) -> bool:
+        return any(other in offence.fixture.names for offence in self.offences)
+
 
 class Record:
     """The faults known so far in one schedule."""

@@ -4,10 +4,10 @@ Each source is imported in a host of its own, never in this process.
 """
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mk_tourney.engine.errors import did_you_mean
@@ -19,9 +19,9 @@ from mk_tourney.harness.play.host_process import HostProcess
 from mk_tourney.harness.play.launcher import Launcher
 from mk_tourney.harness.play.mishaps import Breakdown
 from mk_tourney.harness.play.work import BotSpec, Limits
+from mk_tourney.harness.report import MAX_BOTS
 from mk_tourney.harness.sources import BotSource
 
-MAX_BOTS = 2000
 _MAX_BOTS_A_SOURCE = 1000
 _LOADING_AT_ONCE = 8  # more than the cores, so that imports that hang wait side by side
 _LONGEST_DESCRIPTION = 200
@@ -50,6 +50,7 @@ class Field:
     failures: list[LoadFailure] = field(default_factory=list)
     logs: dict[str, bytes] = field(default_factory=dict)  # what those that failed printed
     layers: tuple[str, ...] = ()  # of the sandbox
+    skipped: list[str] = field(default_factory=list)  # what looked like a bot, and why it is none
 
 
 def discover(wanted: Sequence[str], limits: Limits) -> Field:
@@ -60,7 +61,7 @@ def discover(wanted: Sequence[str], limits: Limits) -> Field:
     found = Field()
     with Finder(limits) as finder:
         entries = finder.find(wanted)
-        found.logs, found.layers = finder.logs, finder.layers
+        found.logs, found.layers, found.skipped = finder.logs, finder.layers, finder.skipped
     for entry in without_clashes(entries):
         if isinstance(entry, LoadFailure):
             found.failures.append(entry)
@@ -90,6 +91,7 @@ class Finder:
         self._launcher = Launcher(limits)
         self._loaded: dict[tuple[Path, str], list[BotSpec | LoadFailure]] = {}
         self.logs: dict[str, bytes] = {}
+        self.skipped: list[str] = []
 
     def __enter__(self) -> "Finder":
         return self
@@ -104,10 +106,12 @@ class Finder:
     def find(self, wanted: Sequence[str]) -> list[BotSpec | LoadFailure]:
         """Return what the arguments name, each once, without looking for clashes."""
         if not wanted:
+            self.skipped += sources.near_misses(sources.SUBMITTED)
             return _within_limit(self._load(sources.default_sources()))
         if len(wanted) > MAX_BOTS:
             raise _too_many(len(wanted))
         at_paths = {argument: _sources_at(argument) for argument in wanted if is_path(argument)}
+        self.skipped += [miss for path in at_paths for miss in sources.near_misses(Path(path))]
         self._load([source for listed in at_paths.values() for source in listed])
         entries = []
         for argument in wanted:
@@ -135,14 +139,22 @@ class Finder:
         is_house_name = folded(name) in house_names()
         at_hand = sources.house_sources() if is_house_name else sources.default_sources()
         likely = [source for source in at_hand if folded(source.stem) == folded(name)]
-        for candidates in likely, at_hand:
-            entries = self._load(candidates)
+        for load, candidates in (self._load, likely), (self._load_confined, at_hand):
+            entries = load(candidates)
             if matches := [entry for entry in entries if folded(entry.name) == folded(name)]:
                 return matches
-        hint = did_you_mean(name, [entry.name for entry in entries])
+        folders = [path.name for path in Path().iterdir() if path.is_dir()]
+        hint = did_you_mean(name, [*(entry.name for entry in entries), *folders])
         if Path(f"{name[:100]}.py").is_file():
             hint = f" (did you mean the file {name}.py?)"
         raise UsageError(f"no bot is named {name[:100]!r}{hint}. `mk-tourney bots` lists them.")
+
+    def _load_confined(self, listed: Iterable[BotSource]) -> list[BotSpec | LoadFailure]:
+        """--trusted speaks for the bots that were named, not for all that a search would import."""
+        if not self._launcher.limits.trusted:
+            return self._load(listed)
+        with Finder(replace(self._launcher.limits, trusted=False)) as confined:
+            return confined._load(listed)
 
     def _load(self, listed: Iterable[BotSource]) -> list[BotSpec | LoadFailure]:
         by_place = {(Path(source.path).resolve(), source.entry_point): source for source in listed}
@@ -186,8 +198,10 @@ def _sources_at(argument: str) -> list[BotSource]:
     path = Path(argument)
     try:
         if not argument or not path.exists():
-            nearby = [str(entry) for entry in path.parent.glob("*")]
+            nearby = [str(e) for e in path.parent.glob("*") if e.is_dir() or sources.is_entry(e)]
             hint = did_you_mean(argument, nearby) or did_you_mean(argument, house_names())
+            if "*" in argument or "\\" in argument:
+                hint = ": write / between folders, and name a folder in place of a pattern"
             raise UsageError(f"there is no bot, file or folder {argument!r}{hint}.")
         if not path.is_dir() and path.suffix.lower() != ".py":
             hint = " For settings, use --config." if path.suffix.lower() == ".toml" else ""
@@ -196,7 +210,9 @@ def _sources_at(argument: str) -> list[BotSource]:
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot read {argument[:200]!r}: {error.args[-1]}.") from None
     if not listed and path.resolve().parts[-2:] != sources.SUBMITTED.parts:
-        raise UsageError(f"the folder {argument} holds no bots: no .py file and no bot's folder.")
+        raise UsageError(
+            f"the folder {argument} holds no bots: no .py file, and no folder with an __init__.py."
+        )
     return listed
 
 
@@ -212,14 +228,18 @@ def _read_entries(
     names = [folded(entry.name) for entry in entries if isinstance(entry, BotSpec)]
     if len(set(names)) == len(names):
         return entries
-    for index, (entry, item) in enumerate(zip(entries, described, strict=True)):
+    classes = defaultdict(list)
+    for entry, item in zip(entries, described, strict=True):
+        classes[folded(entry.name)].append(wire.clean(item["class"], 80))
+    for index, entry in enumerate(entries):
         if isinstance(entry, BotSpec) and names.count(folded(entry.name)) > 1:
             reason = (
-                f"the name of the class {wire.clean(item['class'], 80)} clashes with another's in "
-                f"{source.origin}: give each a `name`, or start a helper class's name with _"
+                f"the name {entry.name} clashes: the classes "
+                f"{' and '.join(classes[folded(entry.name)][:5])} in {source.origin} use it. "
+                "Give each a `name`, or start a helper class's name with _"
             )
             entries[index] = LoadFailure(entry.name, source.origin, reason)
-    return entries
+    return list(dict.fromkeys(entries))
 
 
 def _read_entry(item: object, source: BotSource, fingerprint: str) -> BotSpec | LoadFailure:
@@ -245,7 +265,9 @@ def _clash(bot: BotSpec, namesakes: list[BotSpec]) -> LoadFailure:
 
 def _within_limit(entries: list[BotSpec | LoadFailure]) -> list[BotSpec | LoadFailure]:
     if len(entries) > MAX_BOTS:
-        raise _too_many(len(entries))
+        origins = Counter(e.source.origin if isinstance(e, BotSpec) else e.origin for e in entries)
+        ((origin, most),) = origins.most_common(1)
+        raise UsageError(f"{_too_many(len(entries))} {most:,} of them come from {origin}.")
     return entries
 
 

@@ -84,11 +84,16 @@ class Dispatcher:
         self._task_numbers = itertools.count()
         self._in_flight: dict[int, list[_Job]] = {}
         self._solitary: frozenset[str] = frozenset()
+        self._out: set[str] = set()
 
     def begin(self, schedule: Schedule, disqualified: Sequence[Disqualification]) -> None:
+        out = {verdict.bot for verdict in disqualified}
         if disqualified:
             last = disqualified[-1]
             self._progress.say(f"{last.bot} is disqualified: it {last.rule}. Going on without it.")
+            for bot in sorted(self._out - out):
+                self._progress.say(f"{bot} is judged again, without its games against {last.bot}.")
+        self._out = out
         self._progress.start(schedule.games)
 
     def fill(self, stage: Sequence[Fixture], first_index: int, record: Record) -> None:

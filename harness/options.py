@@ -17,6 +17,7 @@ MAX_ROUNDS = 1000
 MAX_WORKERS = 256
 MAX_TIME_LIMIT = 3600
 MAX_SEED_LENGTH = 1000
+MAX_TITLE_LENGTH = 80
 
 _THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
@@ -85,11 +86,11 @@ def switch(value: object) -> bool:
     return str(value).strip().casefold() in _YES
 
 
-def text(value: object) -> str:
+def text(value: object, longest: int = MAX_SEED_LENGTH) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise BadValue(f"must be text, not {_shown(value)}")
-    if not 0 < len(str(value).strip()) <= MAX_SEED_LENGTH or not str(value).isprintable():
-        raise BadValue(f"must be 1 to {MAX_SEED_LENGTH:,} printable characters")
+    if not 0 < len(str(value).strip()) <= longest or not str(value).isprintable():
+        raise BadValue(f"must be 1 to {longest:,} printable characters")
     return str(value)
 
 
@@ -162,6 +163,7 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "time_limit": seconds,
     "memory_limit": partial(whole_number, least=16, most=1 << 20),
     "scheduler": text,
+    "title": partial(text, longest=MAX_TITLE_LENGTH),
 }
 
 

@@ -36,6 +36,10 @@ class Progress:
             self._has_warned_of_sandbox = True
             self.warn(f"{problem}. --require-sandbox refuses to play like this.")
 
+    def warn_of_skipped(self, reasons: Iterable[str]) -> None:
+        for reason in reasons:
+            self.warn(f"skipped {reason}.")
+
     def start(self, games: int) -> None:
         self.close()
         self._left = games

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from mk_tourney.harness.formats.swiss import Round
     from mk_tourney.harness.ratings import BotRating
 
+MAX_BOTS = 2000  # the ratings hold and invert a bots-by-bots matrix
+
 Status = Literal["ranked", "disqualified", "failed_to_load"]
 # (names by seat, the winning seat or None) -> games
 Outcomes = Mapping[tuple[tuple[str, ...], int | None], int]
@@ -81,6 +83,7 @@ class Conditions:
     trusted: bool
     sandbox: tuple[str, ...]  # the layers that held in every game: landlock, seccomp, limits
     version: str
+    title: str | None = None
 
 
 @dataclass(frozen=True)

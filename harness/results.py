@@ -173,4 +173,5 @@ def _conditions(roster: Roster, standings: Standings, store: Store) -> Condition
         trusted=terms.limits.trusted,
         sandbox=tuple(layer for layer in LAYERS if held and all(layer in each for each in held)),
         version=roster.version,
+        title=terms.title,
     )

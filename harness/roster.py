@@ -43,6 +43,7 @@ class Roster:
                 "rounds": terms.rounds,
                 "max_games": terms.max_games,
                 "rating": terms.rating,
+                "title": terms.title,
                 "limits": dataclasses.asdict(terms.limits),
                 "fingerprints": self.fingerprints,
                 "descriptions": self.descriptions,
@@ -66,6 +67,7 @@ class Roster:
                 max_games=run["max_games"],
                 rating=run["rating"],
                 limits=Limits(**run["limits"]),
+                title=run.get("title"),
             )
             failures = [(name, reason) for name, reason in run["failures"]]
             bots = run["fingerprints"], run["descriptions"]

@@ -31,6 +31,7 @@ class Terms:
     max_games: int
     rating: Literal["batch", "classic"]
     limits: Limits
+    title: str | None
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ def make_settings(flags: Mapping[str, object]) -> Settings:
         max_games=chosen.get("max_games", DEFAULT_MAX_GAMES),
         rating=chosen.get("rating", "batch"),
         limits=limits_from(chosen),
+        title=chosen.get("title"),
     )
     require_seats(terms.players, terms.rules)
     if terms.format != "swiss" and "rounds" in (given if "format" in given else chosen):

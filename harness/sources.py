@@ -3,6 +3,7 @@
 import hashlib
 import os
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -68,6 +69,18 @@ def sources_at(path: Path) -> list[BotSource]:
 def is_entry(path: Path) -> bool:
     """Say whether something in a folder of bots is taken for one."""
     return path.name[0] not in "_." and (path.suffix.lower() == ".py" or _is_package(path))
+
+
+def near_misses(folder: Path) -> Iterator[str]:
+    """Yield what in a folder of bots was probably meant as one, and why it is not."""
+    if folder.is_dir() and not _is_package(folder):
+        for path in sorted(folder.iterdir()):
+            if path.name[0] in "_." or is_entry(path):
+                continue
+            if path.is_dir() and any(path.glob("*.py")):
+                yield f"{path}: a bot's folder needs an __init__.py"
+            elif {".py", ".ipynb", ".zip"} & {suffix.lower() for suffix in path.suffixes}:
+                yield f"{path}: a bot's file ends in .py"
 
 
 def _sources_in(folder: Path) -> list[BotSource]:

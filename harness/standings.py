@@ -33,20 +33,26 @@ def settle(
     """Go through the schedule of some bots, given as fingerprints by name.
 
     At each disqualification it starts over without that bot, so what is left is the tournament
-    that the others would have had alone. Without a filler, it stops at the first unfinished stage.
+    that the others would have had alone. So a bot that went out earlier for faults at that one's
+    table comes back, but only once. Without a filler, it stops at the first unfinished stage.
     """
-    remaining = dict(bots)
     disqualified: list[Disqualification] = []
+    readmitted: set[str] = set()
+    remaining = dict(bots)
     while True:
-        schedule = Schedule(terms, dict(remaining), seed)
+        schedule = Schedule(terms, remaining, seed)
         standings = Standings(schedule, Record(schedule.games_of), disqualified=disqualified)
         if filler:
             filler.begin(schedule, disqualified)
         _go_through(standings, store, filler)
-        if standings.record.verdict is None:
+        verdict = standings.record.verdict
+        if verdict is None:
             return standings
-        disqualified.append(standings.record.verdict)
-        del remaining[standings.record.verdict.bot]
+        back = {past.bot for past in disqualified if past.involves(verdict.bot)} - readmitted
+        readmitted |= back
+        disqualified = [past for past in disqualified if past.bot not in back] + [verdict]
+        out = {past.bot for past in disqualified}
+        remaining = {name: fingerprint for name, fingerprint in bots.items() if name not in out}
         if len(remaining) < terms.players:
             return Standings(schedule, Record({}), [], disqualified, has_full_table=False)
 

@@ -1,6 +1,7 @@
 """A run from start to end: field, schedule, games, store, ratings, leaderboard."""
 
 import contextlib
+from dataclasses import replace
 
 from mk_tourney.engine import COMPILED
 from mk_tourney.harness.discovery import Field, discover
@@ -16,7 +17,7 @@ from mk_tourney.harness.report import Report
 from mk_tourney.harness.results import make_report
 from mk_tourney.harness.roster import Roster, identity_of
 from mk_tourney.harness.schedule import Schedule
-from mk_tourney.harness.settings import Settings
+from mk_tourney.harness.settings import Settings, Terms
 from mk_tourney.harness.standings import Standings, settle
 from mk_tourney.harness.store import Store
 from mk_tourney.harness.store_file import explained
@@ -24,7 +25,7 @@ from mk_tourney.harness.text import counted
 from mk_tourney.harness.workspace import open_store
 
 _GUESSABLE_SEED = 16  # characters
-_HOW_TO_GO_ON = "Finished games are stored: run the same command again to resume"
+_HOW_TO_GO_ON = "No finished game is lost: run the same command again to resume"
 
 
 class TooFewLeft(TourneyError):
@@ -43,7 +44,8 @@ def run(settings: Settings, progress: Progress) -> Report:
     # Made now only to refuse a schedule that cannot be played before the folder is touched.
     plan = Schedule(settings.terms, {bot.name: bot.fingerprint for bot in field.bots}, "")
     with open_store(settings, field.bots) as store:
-        roster = Roster.of(settings.terms, identity_of(store)["seed"], field)
+        published = _with_loosest_limits(settings.terms, store, progress)
+        roster = Roster.of(published, identity_of(store)["seed"], field)
         _announce(settings, field, plan, roster.seed, progress)
         del plan
         advice = _HOW_TO_GO_ON + (", without --fresh." if settings.fresh else ".")
@@ -90,6 +92,22 @@ def _play(
     return standings
 
 
+def _with_loosest_limits(terms: Terms, store: Store, progress: Progress) -> Terms:
+    """Stored games stay when a limit is lowered, so the leaderboard cannot claim the lower one."""
+    earlier = Roster.load(store)
+    if earlier is None or store.is_empty():
+        return terms
+    time = max(terms.limits.time, earlier.terms.limits.time)
+    memory = max(terms.limits.memory, earlier.terms.limits.memory)
+    loosest = replace(terms.limits, time=time, memory=memory)
+    if loosest != terms.limits:
+        progress.warn(
+            f"stored games had up to {time:g} s and {memory:,} MiB, so the leaderboard states "
+            "those limits. --fresh plays them all again."
+        )
+    return replace(terms, limits=loosest)
+
+
 def _executor(settings: Settings) -> Executor:
     if settings.scheduler is None:
         return WorkerPool(settings.workers, settings.terms.limits)
@@ -124,12 +142,15 @@ def _announce(
             f"That is a balanced sample of the {plan.possible_tables:,} possible tables; "
             f"all would pass --max-games ({terms.max_games:,})."
         )
+    if settings.scheduler:
+        progress.say(f"Games go to the workers of {settings.scheduler}, once it has any.")
     if settings.seed is None:
         progress.say(f"Seed: {seed} (keep it from the bots' authors)")
     if not COMPILED:
         progress.warn("the engine is interpreted, and slow. Reinstall with a C compiler at hand.")
     for failure in field.failures:
         progress.warn(f"{failure.name} failed to load: {failure.full_reason}")
+    progress.warn_of_skipped(field.skipped)
     if not terms.limits.trusted:
         progress.warn_of_sandbox(field.layers)
         has_strangers = any(bot.source.origin != "house" for bot in field.bots)

@@ -86,8 +86,10 @@ def _require_same_tournament(settings: Settings, file: Path) -> None:
         if stored[key] != wanted[key]
     ]
     if differences:
+        config = settings.out / "tournament.toml"
+        hint = f" It may be the one of --config {config}." if config.exists() else ""
         raise UsageError(
-            f"{settings.out} holds a tournament with {'; '.join(differences)}. "
+            f"{settings.out} holds a tournament with {'; '.join(differences)}.{hint} "
             "Choose another --out, or start it over with --fresh."
         )
 

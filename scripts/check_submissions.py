@@ -17,6 +17,8 @@ def main(base: str) -> int:
     entries = sorted(path for path in paths - {SUBMITTED / "README.md"} if os.path.lexists(path))
     if not entries:
         print(f"No bot in {SUBMITTED}/ differs from {base}.")
+    if len(entries) > 1:
+        print(f"Note: {len(entries)} entries differ, and an author may have only one.", flush=True)
     failed = [entry for entry in entries if not passes(entry)]
     return 1 if failed else 0
 

@@ -74,9 +74,10 @@ def build_inputs() -> list[str]:
 
 
 def is_linked() -> bool:
-    """Say whether the last build is whole: `git clean` may have taken a part of it."""
+    """Say whether the last build is whole and in use, as `git clean` and `pip install .` undo."""
     links = list(ROOT.glob("build/__editable__*/**/*"))
-    return bool(links) and all(link.exists() for link in links)
+    in_use = any(VENV.glob("lib/*/site-packages/__editable__.mk_tourney-*.pth"))
+    return in_use and bool(links) and all(link.exists() for link in links)
 
 
 def install_project() -> None:

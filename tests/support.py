@@ -119,4 +119,5 @@ def require_sandbox():
     layers = launcher.layers
     launcher.close()
     if layers != LAYERS:
-        pytest.skip(f"this system's sandbox has only {layers}")
+        required = os.environ.get("MK_TOURNEY_REQUIRE_SANDBOX") == "1"
+        (pytest.fail if required else pytest.skip)(f"this system's sandbox has only {layers}")

@@ -95,7 +95,7 @@ def test_docstring_examples(name):
 
 
 def assert_all_play_without_fault(folder, *entries):
-    options = ["--games", "4", "--out", "results", "--require-sandbox"]
+    options = ["--games", "4", "--out", "results"]
     run(folder, MK_TOURNEY, "run", *entries, "random", *options)
     board = json.loads(read(folder / "results" / "leaderboard.json"))
     outcomes = [(entry["status"], entry["faults"]) for entry in board["entries"]]

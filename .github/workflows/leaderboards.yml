@@ -14,6 +14,7 @@ concurrency:
 jobs:
   play:
     runs-on: ubuntu-24.04
+    timeout-minutes: 300
     steps:
       - uses: actions/checkout@v4
         with:
@@ -26,6 +27,7 @@ jobs:
       - name: make leaderboards
         run: |
           : "${MK_TOURNEY_SEED:?Add the repository secret MK_TOURNEY_SEED: see docs/publishing.md}"
+          echo "::stop-commands::$(openssl rand -hex 16)"  # a bot's text must stay text in the log
           make leaderboards
         env:
           MK_TOURNEY_SEED: ${{ secrets.MK_TOURNEY_SEED }}

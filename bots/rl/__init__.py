@@ -21,8 +21,7 @@ def env(
         if (error.name or "").partition(".")[0] not in ("pettingzoo", "gymnasium"):
             raise
         raise ModuleNotFoundError(
-            "env() needs PettingZoo. Install mk-tourney with its 'rl' extra: "
-            "pip install '.[rl]' in the checkout",
+            "env() needs PettingZoo, the 'rl' extra: pip install pettingzoo",
             name=error.name,
         ) from None
     return MachiKoroEnv(players, rules, render_mode)

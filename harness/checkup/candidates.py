@@ -2,8 +2,10 @@
 
 import contextlib
 import dataclasses
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TypeGuard
 
 from mk_tourney.harness.checkup.examination import Examination, Findings, examine
 from mk_tourney.harness.checkup.trials import OPPONENTS
@@ -11,16 +13,39 @@ from mk_tourney.harness.discovery import Finder, LoadFailure, without_clashes
 from mk_tourney.harness.names import house_names
 from mk_tourney.harness.play.pool import Pool
 from mk_tourney.harness.play.work import BotSpec, Limits
-from mk_tourney.harness.sources import SUBMITTED
+from mk_tourney.harness.sources import SUBMITTED, files_of
+
+_MOST_ENTRY_MB = 10
 
 
 def candidates(finder: Finder, wanted: Sequence[str]) -> list[BotSpec | LoadFailure]:
     """Return the bots asked for. One fails if it would knock a namesake out of a tournament."""
     entries = finder.find(wanted)
-    paths = [Path(entry.source.path) for entry in entries if isinstance(entry, BotSpec)]
-    is_submission = any(path.parent.resolve() == SUBMITTED.resolve() for path in paths)
-    field = finder.find([] if is_submission else sorted(house_names()))
-    return without_clashes(list(dict.fromkeys([*entries, *field])))[: len(entries)]
+    field = finder.find([] if any(map(_is_submitted, entries)) else sorted(house_names()))
+    everyone = list(dict.fromkeys([*entries, *field]))
+    bots_in = Counter(entry.source for entry in everyone if isinstance(entry, BotSpec))
+    judged = [
+        _as_entry(entry, bots_in[entry.source]) if _is_submitted(entry) else entry
+        for entry in without_clashes(everyone)[: len(entries)]
+    ]
+    return list(dict.fromkeys(judged))
+
+
+def _is_submitted(entry: BotSpec | LoadFailure) -> TypeGuard[BotSpec]:
+    folder = SUBMITTED.resolve()
+    return isinstance(entry, BotSpec) and Path(entry.source.path).parent.resolve() == folder
+
+
+def _as_entry(bot: BotSpec, bots_in_source: int) -> BotSpec | LoadFailure:
+    """Hold a bot in bots/submitted/ to the rules of the official tournaments."""
+    source = bot.source
+    if bots_in_source > 1:
+        problem = f"an entry is one bot, not {bots_in_source}: start the other classes with _"
+    elif sum(file.stat().st_size for file in files_of(source).values()) > _MOST_ENTRY_MB * 10**6:
+        problem = f"an entry's files may hold {_MOST_ENTRY_MB} MB at most"
+    else:
+        return bot
+    return LoadFailure(source.stem, source.origin, problem)
 
 
 def opponents(finder: Finder) -> dict[str, BotSpec]:

@@ -127,6 +127,9 @@ class _Examiner:
             warnings.append((f"it carries state from game to game{what}, {effect}.", _ON_STATE))
         if not self.findings.repeats:
             warnings.append(("it does not repeat under one seed.", _ON_REPEATING))
+        won, games = self.findings.wins["random"]
+        if won == 0 and games >= 10:
+            warnings.append(("it never beat random.", "Does choose_build return its choice?"))
         if self.findings.longest_game > self._examination.time_limit / 2:
             warnings.append(("it uses over half its time.", "A slower machine may forfeit it."))
 

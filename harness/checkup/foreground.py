@@ -37,4 +37,6 @@ def repeat(
         raise
     row = GameRow(*result.rows[0])
     own = [fault for fault in result.faults.get(number, ()) if row.seating[fault.seat] == "0"]
+    if own and "BdbQuit" in own[0].message:  # the author has left the debugger
+        raise KeyboardInterrupt
     return row, own[0] if own else None

@@ -20,9 +20,19 @@ def misspelt_overrides(bot: BotSpec) -> Iterator[str]:
             continue
         if re.search(rf"""[."']{re.escape(name)}\b""", code):  # a helper
             continue
-        free = [override for override in _OVERRIDES if override not in bot.methods]
-        nearest = get_close_matches(name.casefold(), free, n=1, cutoff=0.6)
-        nearest = nearest or [override for override in free if override == f"choose_{name}"]
-        if nearest:
+        free = {_stem(override): override for override in _OVERRIDES if override not in bot.methods}
+        nearest = get_close_matches(_stem(name), free, n=1, cutoff=0.7)
+        if nearest or name.casefold().startswith("choose"):
             where = place.rpartition(", in ")[0].removeprefix("File ").replace('"', "")
-            yield f"{where}: nothing calls {name}. Did you mean {nearest[0]}?"
+            hint = (
+                f"Did you mean {free[nearest[0]]}?" if nearest else "help(Bot) lists the methods."
+            )
+            yield f"{where}: nothing calls {name}. {hint}"
+
+
+def _stem(method: str) -> str:
+    """
+    >>> _stem("choose_build"), _stem("choseBuild"), _stem("_init_")
+    ('build', 'build', 'init')
+    """
+    return re.sub("^cho+se?|_", "", method.casefold())

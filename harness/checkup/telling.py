@@ -25,7 +25,7 @@ def has_passed(found: Findings | LoadFailure) -> bool:
 def report(found: Findings | LoadFailure, limits: Limits, repeat: str) -> str:
     """Return the whole report. `repeat` is the command that lacks only the game's name."""
     if isinstance(found, LoadFailure):
-        parts = [wrapped(f"FAIL: {found.name} does not load: {found.full_reason}", "  ")]
+        parts = [wrapped(f"FAIL: {found.name} cannot play: {found.full_reason}", "  ")]
         return "\n\n".join([*parts, *filter(None, [printable(found.traceback)])])
     parts = [
         wrapped(f"{found.bot.name} ({found.bot.source.origin})"),
@@ -39,13 +39,14 @@ def report(found: Findings | LoadFailure, limits: Limits, repeat: str) -> str:
             "To repeat just that game in the foreground, where print() and breakpoint() work:\n"
             + printable(f"  {repeat} {first.game}")
         ]
+        return "\n\n".join([*parts, wrapped(f"FAIL: {first.fault.message}", "  ")])
     warned = f", with {counted(len(found.warnings), 'warning')}" if found.warnings else ""
-    return "\n\n".join([*parts, "FAIL" if found.failures else f"PASS{warned}"])
+    return "\n\n".join([*parts, f"PASS{warned}"])
 
 
 def summary_line(found: Findings | LoadFailure, width: int) -> str:
     if isinstance(found, LoadFailure):
-        name, verdict, facts = found.name, "FAIL", f"does not load: {found.full_reason}"
+        name, verdict, facts = found.name, "FAIL", f"cannot play: {found.full_reason}"
     elif found.failures:
         fault = found.failures[0].fault
         name, verdict, facts = found.bot.name, "FAIL", wording.cause(fault.kind, fault.message)
@@ -79,7 +80,10 @@ def fault_text(fault: Fault, where: str) -> str:
 
 def _figures(found: Findings, limits: Limits) -> Iterator[tuple[str, str]]:
     if found.failures:
-        yield "Faults", f"{len(found.failures):,} in the first {counted(found.games, 'game')}"
+        yield (
+            "Faults",
+            f"{len(found.failures):,} in {counted(found.games, 'game')}, so no more were played",
+        )
         return
     tables, decisions = len(trials.rule_trials()), len(trials.decision_trials())
     yield (

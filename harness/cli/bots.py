@@ -25,6 +25,7 @@ def command(bots: tuple[str, ...], **flags: object) -> None:
 
     limits = limits_from(read_flags(flags))
     field = discover(bots, limits)
+    Progress().warn_of_skipped(field.skipped)
     if not limits.trusted:
         Progress().warn_of_sandbox(field.layers)
     rows = [[b.name, printable(b.source.origin), printable(b.description)] for b in field.bots]

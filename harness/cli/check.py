@@ -39,6 +39,7 @@ def _check(bots: tuple[str, ...], given: Mapping[str, Any]) -> bool:
     with Finder(limits) as finder:
         entries, house = candidates(finder, bots), opponents(finder)
         progress.warn_of_sandbox(finder.layers)
+        progress.warn_of_skipped(dict.fromkeys(finder.skipped))
     progress.say(f"Checking {counted(len(entries), 'bot')} ...")
     seed, workers = given.get("seed", trials.DEFAULT_SEED), given.get("workers", usable_cores())
     results = examined(entries, house, seed, limits, workers)
@@ -69,8 +70,10 @@ def _repeat(bots: tuple[str, ...], name: str, given: Mapping[str, Any]) -> bool:
     row, fault = foreground.repeat(bot, house, game, given.get("seed", trials.DEFAULT_SEED), limits)
     if fault:
         click.echo(telling.fault_text(fault, f"in game {name}"))
-    else:
-        outcome = "won" if row.winning_bot == 0 else "did not win"
-        used = f"{row.first_bots_seconds:.2g} s of CPU time"
-        click.echo(f"No fault: {bot.name} {outcome}, in {counted(row.turns, 'turn')} and {used}.")
-    return fault is None
+        return False
+    outcome = "won" if row.winning_bot == 0 else "did not win"
+    used = f"{row.first_bots_seconds:.2g} s of CPU time"
+    click.echo(f"{bot.name} {outcome}, in {counted(row.turns, 'turn')} and {used}.")
+    is_in_time = row.first_bots_seconds <= limits.time
+    click.echo("No fault." if is_in_time else f"That is over {limits.time:g} s, and would forfeit.")
+    return is_in_time

@@ -1,6 +1,5 @@
 """`mk-tourney duel`: which of two bots is stronger?"""
 
-import contextlib
 import dataclasses
 import json
 from collections.abc import Sequence
@@ -49,9 +48,14 @@ def command(arguments: tuple[str, str], as_json: bool, **flags: object) -> None:
     duel = Duel((first, second), rules, given.get("seed") or new_seed(), test)
     if "seed" not in given:
         progress.say(f"Seed: {duel.seed}")
-    with contextlib.closing(progress):
+    try:
         workers = given.get("workers", usable_cores())
         duel.play(limits, workers, lambda: progress.status(f"{first.name} {_record(test)}"))
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note(f"So far {first.name} {_record(test)}.")
+        raise
+    finally:
+        progress.close()
     for name, fault in duel.first_faults.items():
         cause = wording.cause(fault.kind, fault.message)
         progress.warn(f"{name} forfeited {counted(duel.faults[name], 'game')}. The first: {cause}")
@@ -80,12 +84,12 @@ def _verdict(duel: Duel, margin: float) -> str:
         return f"{first} is stronger than {second}: it {_record(test)}."
     if test.verdict == "second":
         return f"{second} is stronger than {first}: it {_record(test, of_second=True)}."
-    why = (
-        f"Neither is likely to win more than {0.5 + margin:.1%}; a smaller --margin looks closer."
-        if test.verdict == "level"
-        else "The games ran out before the test was sure: raise --max-games."
-    )
-    return f"{first} and {second} are too close to tell apart: {first} {_record(test)}. {why}"
+    if test.verdict == "level":
+        return (
+            f"{first} and {second} are too close to tell apart: {first} {_record(test)}. Neither "
+            f"is likely to win more than {0.5 + margin:.1%}; a smaller --margin looks closer."
+        )
+    return f"Undecided: {first} {_record(test)}, but the test needs more. Raise --max-games."
 
 
 def _document(duel: Duel) -> dict[str, Any]:

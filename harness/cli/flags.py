@@ -47,8 +47,10 @@ workers_flag = click.option(
 
 sandbox_flags = together(
     switch("--require-sandbox", "Refuse to go on if the system lacks a layer of the sandbox."),
-    click.option("--time-limit", metavar="SECONDS", help="CPU time a bot and game. [default: 2]"),
-    click.option("--memory-limit", metavar="MIB", help="Memory a bot. [default: 1024]"),
+    click.option(
+        "--time-limit", metavar="SECONDS", help="A bot's CPU time in each game. [default: 2]"
+    ),
+    click.option("--memory-limit", metavar="MIB", help="Each bot's memory. [default: 1024]"),
 )
 
 limit_flags = together(

@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import click
 
 from mk_tourney.engine import CARDS, LANDMARKS, Action, State
 from mk_tourney.harness.options import spelling
 from mk_tourney.harness.publish.narration import item_name
-from mk_tourney.harness.publish.terminal import fitted_table, wrapped
+from mk_tourney.harness.publish.terminal import fitted_table
 from mk_tourney.harness.text import counted
 
 # One question for each word of an action: a swap is asked in three steps, not as one long list.
@@ -27,6 +28,15 @@ _QUESTIONS = {
 }
 
 
+_MOST_LINES = 16  # a longer menu is set in columns, to fit a small terminal
+
+
+class _Choice(NamedTuple):
+    name: str
+    about: str
+    word: str | None  # as an action's text has it: an id, or "none"
+
+
 class Left(Exception):
     """The person has quit, or there is no more input."""
 
@@ -39,8 +49,9 @@ def ask(state: State, names: Sequence[str]) -> Action:
             groups.setdefault(action.arguments[word : word + 1], []).append(action)
         if len(groups) > 1:
             choices = list(groups.values())
-            rows = [_describe(state, names, group[0], word) for group in choices]
-            actions = choices[_pick(question, rows)]
+            menu = [_choice(state, names, group[0], word) for group in choices]
+            coins = counted(state.me.coins, "coin")
+            actions = choices[_pick(f"{question} You have {coins}.", menu)]
     return actions[0]
 
 
@@ -58,6 +69,12 @@ def _place_in_menu(action: Action) -> tuple[object, ...]:
     first = action.arguments[0] if action.arguments else None
     card = CARDS.get(str(first).partition(":")[0])
     return (0,) if first is None else (1, card.rolls) if card else (2,)
+
+
+def _choice(state: State, names: Sequence[str], action: Action, word: int) -> _Choice:
+    name, about = _describe(state, names, action, word)
+    is_id = action.arguments and not isinstance(action.arguments[word], int)
+    return _Choice(name, about, str(action.arguments[word]).casefold() if is_id else None)
 
 
 def _describe(state: State, names: Sequence[str], action: Action, word: int) -> list[str]:
@@ -90,25 +107,46 @@ def _about(state: State, item: str, for_sale: bool) -> str:
         return f"costs {LANDMARKS[item].cost}; landmark. {LANDMARKS[item].text}"
     card = CARDS[item]
     price = f"costs {card.cost}, {state.market[item]} left; " if for_sale else ""
-    return f"{price}{card.colour} on {rolls_of(item)}. {card.text}"
+    return f"{price}{card.colour} {card.icon}, on {rolls_of(item)}. {card.text}"
 
 
-def _pick(question: str, rows: Sequence[Sequence[str]]) -> int:
-    numbered = [[str(number), *row] for number, row in enumerate(rows, 1)]
-    table = fitted_table(["", "", ""], numbered, text_columns=[2, 1])
-    click.echo("\n".join(["", question, *table.splitlines()[2:]]))
-    answers = {spelling(row[0]): at for at, row in enumerate(rows)}
-    answers |= {item: answers[spelling(item_name(item))] for item in _items_among(answers)}
-    answers |= {str(at + 1): at for at in range(len(rows))}
-    while (typed := _read_line(f"Your choice (1-{len(rows)}, or q to quit): ")) not in answers:
+def _pick(question: str, choices: Sequence[_Choice]) -> int:
+    is_long = len(choices) > _MOST_LINES
+    click.echo(f"\n{question}\n{_in_columns(choices) if is_long else _in_full(choices)}")
+    prompt = f"Your choice (1-{len(choices)}, {'? for details, ' * is_long}q to quit): "
+    while True:
+        typed = _read_line(prompt)
         if typed in ("q", "quit", "exit"):
             raise Left
-        click.echo(wrapped(f"That is not a choice. Type a number from 1 to {len(rows)}."))
-    return answers[typed]
+        if (meant := _meant(typed, choices)) is not None:
+            return meant
+        if typed in ("?", "help"):
+            click.echo(_in_full(choices))
+        else:
+            click.echo(f"That is not a choice now. Type a number from 1 to {len(choices)}.")
 
 
-def _items_among(spelt_names: dict[str, int]) -> list[str]:
-    return [item for item in (*CARDS, *LANDMARKS) if spelling(item_name(item)) in spelt_names]
+def _meant(typed: str, choices: Sequence[_Choice]) -> int | None:
+    """Read a choice's number, its name or id, or a start of the name that fits no other."""
+    for at, choice in enumerate(choices):
+        if typed in (str(at + 1), spelling(choice.name), choice.word):
+            return at
+    started = [at for at, choice in enumerate(choices) if spelling(choice.name).startswith(typed)]
+    return started[0] if len(typed) > 2 and len(started) == 1 else None
+
+
+def _in_full(choices: Sequence[_Choice]) -> str:
+    rows = [[str(number), name, about] for number, (name, about, _) in enumerate(choices, 1)]
+    return fitted_table(["", "", ""], rows, text_columns=[2, 1]).split("\n", 2)[2]
+
+
+def _in_columns(choices: Sequence[_Choice]) -> str:
+    cells = []
+    for number, (name, _, word) in enumerate(choices, 1):
+        item = CARDS.get(str(word)) or LANDMARKS.get(str(word))
+        cells.append(f"{number:2} {name}{f' ({item.cost})' if item else ''}".ljust(26))
+    lines = -(-len(cells) // 3)
+    return "\n".join(" ".join(cells[line::lines]).rstrip() for line in range(lines))
 
 
 def _read_line(prompt: str) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 
 import click
 
-from mk_tourney.engine import CARDS, LANDMARKS, Action, Rules, State, Town
+from mk_tourney.engine import CARDS, LANDMARKS, Action, Card, Landmark, Rules, State, Town
 from mk_tourney.harness import options
 from mk_tourney.harness.cli import menus
 from mk_tourney.harness.cli.flags import rule_flags, sandbox_flags, seed_flag
@@ -78,6 +78,8 @@ class _Screen:
         if state.decision == "build" or self._turn_drawn != state.turn:
             self._turn_drawn = state.turn
             click.echo("\n".join(["", *_towns(state, self._names)]))
+        if state.decision == "build" and (dear := _out_of_reach(state)):
+            click.echo(wrapped(f"To save for: {dear}.", "    ", first="  "))
         return menus.ask(state, self._names)
 
     def catch_up(self, game: KeptGame) -> None:
@@ -119,6 +121,14 @@ def _towns(state: State, names: Sequence[str]) -> Iterator[str]:
             colour = CARDS[card].colour
             line += " " + click.style(label, fg="magenta" if colour == "purple" else colour) + " "
         yield line.rstrip()
+
+
+def _out_of_reach(state: State) -> str:
+    me = state.me
+    cards = [CARDS[c] for c in state.market if not (CARDS[c].colour == "purple" and me.has(c))]
+    items: list[Card | Landmark] = [*cards, *(LANDMARKS[mark] for mark in me.landmarks_left)]
+    dear = sorted((item for item in items if item.cost > me.coins), key=lambda item: item.cost)
+    return ", ".join(f"{item.name} ({item.cost})" for item in dear)
 
 
 def _label(town: Town, card: str) -> str:

@@ -17,6 +17,7 @@ from mk_tourney.harness.cli.flags import limit_flags, rule_flags, seed_flag, swi
 @seed_flag
 @workers_flag
 @click.option("--out", metavar="DIR", help="[default: a folder under leaderboards/local/]")
+@click.option("--title", metavar="TEXT", help="A name for the leaderboard's heading.")
 @click.option("--config", metavar="FILE.toml", help="Read settings from a file; flags override it.")
 @switch("--fresh", "Start the folder's tournament over.")
 @switch("--retry-faults", "Play forfeited games again.")

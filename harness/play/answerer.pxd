@@ -8,9 +8,9 @@ from mk_tourney.engine.table cimport Table
 
 @cython.final
 cdef class Answerer:
-    cdef object _bot_class, _root, _reseed, _clock
+    cdef object _bot_class, _root, _clock
     cdef double _time_limit, _used, _woke
-    cdef bint _foreground, _wants_own_clock
+    cdef bint _uses_global_random, _foreground, _in_step, _reseeds, _wants_own_clock
     cdef bytes _seeds
     cdef list _deciders, _decisions
 

@@ -2,7 +2,6 @@
 
 import json
 import struct
-from collections.abc import Callable
 from time import process_time
 from typing import Any
 
@@ -13,7 +12,14 @@ from mk_tourney.bots.bot import Bot, seated
 from mk_tourney.engine.actions import Action
 from mk_tourney.engine.state import State
 from mk_tourney.engine.table import Table
-from mk_tourney.harness.play.mishaps import Breakdown, Mishap, WantsOwnClock, from_exception
+from mk_tourney.harness.play import global_random
+from mk_tourney.harness.play.mishaps import (
+    Breakdown,
+    Mishap,
+    WantsOwnClock,
+    from_exception,
+    is_shortage,
+)
 
 NO_ACTION = 0x3FFFFFFF  # stands where the bot gave none; the reply's notes say why
 
@@ -21,8 +27,7 @@ NO_ACTION = 0x3FFFFFFF  # stands where the bot gave none; the reply's notes say 
 class Answerer:
     """Holds one instance of a bot for each game in play.
 
-    `reseed`, if given, is called before each decision with a number that only the game and the
-    count of its decisions fix. In the `foreground`, Ctrl-C is the user's and not the bot's.
+    In the `foreground`, Ctrl-C is the user's and not the bot's.
     """
 
     def __init__(
@@ -30,13 +35,13 @@ class Answerer:
         bot_class: type[Bot],
         root: str,
         time_limit: float,
-        reseed: Callable[[int], None] | None = None,
+        uses_global_random: bool,
         foreground: bool = False,
     ) -> None:
         self._bot_class = bot_class
         self._root = root
         self._time_limit = time_limit
-        self._reseed = reseed
+        self._uses_global_random = uses_global_random
         self._foreground = foreground
         self._clock = self.time_left
         self.begin(b"")
@@ -46,11 +51,13 @@ class Answerer:
         self._seeds = seeds
         self._deciders: list[Any] = [None] * (len(seeds) // 8)
         self._decisions: list[int] = [0] * len(self._deciders)
+        self._in_step = len(self._deciders) > 1
+        self._reseeds = self._uses_global_random or not self._in_step
         self._wants_own_clock = False
         self._used = self._woke = 0.0
 
     def time_left(self) -> float:
-        if len(self._deciders) > 1:
+        if self._in_step:
             self._wants_own_clock = True  # in case the bot swallows the exception
             raise WantsOwnClock
         return max(0.0, self._time_limit - self._used - (process_time() - self._woke))
@@ -64,6 +71,8 @@ class Answerer:
         records = len(request) // (size + 2)
         answers = bytearray(4 * records)
         mishaps: list[Mishap] = []
+        if not self._reseeds:
+            global_random.were_used()
         self._woke = process_time()
         for record in range(records):
             at = record * (size + 2)
@@ -71,17 +80,19 @@ class Answerer:
             code = self._decide(data[at] | data[at + 1] << 8, table, mishaps)
             for place in range(4):
                 answers[4 * record + place] = code >> 8 * place & 255
-        if len(self._deciders) == 1:
+        if not self._in_step:
             self._used += process_time() - self._woke
+        elif not self._reseeds and global_random.were_used():
+            raise Breakdown(Mishap("alone", "it draws from a global generator"))
         return bytes(answers) + json.dumps(mishaps).encode() if mishaps else bytes(answers)
 
     def _decide(self, slot: int, table: Table, mishaps: list[Mishap]) -> int:
         mishap = None
         answer: object = None
         try:
-            if self._reseed is not None:
+            if self._reseeds:
                 self._decisions[slot] += 1
-                self._reseed(self._seed(slot) + (self._decisions[slot] << 64))
+                global_random.reseed(self._seed(slot) + (self._decisions[slot] << 64))
             if self._deciders[slot] is None:
                 bot = seated(self._bot_class, table.active, self._seed(slot), self._clock)
                 self._deciders[slot] = bot.decide
@@ -89,10 +100,12 @@ class Answerer:
         except BaseException as error:
             if self._foreground and isinstance(error, KeyboardInterrupt):
                 raise
+            if self._in_step and is_shortage(error):
+                raise Breakdown(Mishap("alone", "its games together ran out of room")) from None
             self._deciders[slot] = None  # frees the memory that describing the error may need
             mishap = from_exception(error, self._root)
         if self._wants_own_clock:
-            raise Breakdown(Mishap("clock", "it reads its time left"))
+            raise Breakdown(Mishap("alone", "it reads its time left"))
         if mishap is None and type(answer) is Action:
             action: Action = answer
             return action._code

@@ -75,7 +75,7 @@ class Arena:
             player.rest()
         # Hosts read the files when they start, so the games may be of an edited bot.
         for bot in batch.bots:
-            _require_unchanged(bot)
+            require_unchanged(bot)
         return result
 
     def player(self, bot: BotSpec, seats: int) -> Player:
@@ -154,7 +154,7 @@ def conduct(referee: Referee, bots: Sequence[BotSpec], players: Sequence[Player]
     return None
 
 
-def _require_unchanged(bot: BotSpec) -> None:
+def require_unchanged(bot: BotSpec) -> None:
     try:
         if fingerprint(bot.source) == bot.fingerprint:
             return

@@ -24,5 +24,5 @@ def usable_address(given: str) -> str:
             "`dask scheduler` prints its address when it starts."
         )
     if find_spec("distributed") is None:
-        raise UsageError("--scheduler needs Dask. In the checkout, run: pip install '.[cluster]'")
+        raise UsageError("--scheduler needs Dask, the extra `cluster`: pip install distributed")
     return match[0].lower().removesuffix("/")

@@ -7,19 +7,18 @@ from pathlib import Path
 
 from mk_tourney.harness import sources
 from mk_tourney.harness.errors import TourneyError
+from mk_tourney.harness.play.arena import require_unchanged
 from mk_tourney.harness.play.cluster_messages import Parcel
 from mk_tourney.harness.play.work import BotSpec, Task
-from mk_tourney.harness.sources import BotSource, UnreadableSource
+from mk_tourney.harness.sources import BotSource
 
 
 def pack(bot: BotSpec) -> Parcel:
     try:
         files = {name: path.read_bytes() for name, path in sources.files_of(bot.source).items()}
-        if sources.fingerprint(bot.source) == bot.fingerprint:
-            return Parcel(bot.source, files)
-    except (OSError, UnreadableSource):
-        pass
-    raise TourneyError(f"the files of {bot.name} ({bot.source.origin}) changed during play.")
+    finally:
+        require_unchanged(bot)  # which also explains a file that has gone
+    return Parcel(bot.source, files)
 
 
 def bots_of(task: Task) -> dict[BotSource, BotSpec]:

@@ -25,8 +25,8 @@ _PAUSE = 0.2  # seconds before another try, for the scheduler to notice a death
 _TRIES_A_WORKER = 3
 _PARCELS_AT_ONCE = 4  # each is held in memory
 _TLS_HELP = (
-    "For tls://, set distributed.comm.tls.ca-file, .client.cert and .client.key in Dask's "
-    "configuration."
+    "For tls://, DASK_DISTRIBUTED__COMM__TLS__CA_FILE, ...__TLS__CLIENT__CERT and "
+    "...__TLS__CLIENT__KEY must each name an existing file."
 )
 
 
@@ -56,7 +56,7 @@ class Link:
                 "with `dask scheduler`, or check the address and whether it is tcp:// or tls://."
             ) from None
         except Exception as error:
-            hint = _TLS_HELP if self._address.startswith("tls:") else "Check the address."
+            hint = _TLS_HELP if self._address.startswith("tls:") else "Does it need tls://?"
             raise TourneyError(
                 f"cannot connect to a Dask scheduler at {self._address}: {_gist(error)}. {hint}"
             ) from None
@@ -83,12 +83,18 @@ class Link:
     async def play(self, task: Task) -> TaskResult:
         """Return a task's result, once, however many tries it takes."""
         failures: Counter[str] = Counter()
-        worker = None
+        worker, deaths = None, 0
         while True:
             try:
                 worker, reply = await self._submit(task, worker)
-            except (KilledWorker, CancelledError):
+            except (KilledWorker, CancelledError) as error:
                 self._require_scheduler()
+                deaths += isinstance(error, KilledWorker)
+                if deaths == _TRIES_A_WORKER:
+                    raise TourneyError(
+                        "workers keep dying on one task, perhaps for lack of memory. See their "
+                        "logs. No bot is blamed."
+                    ) from None
                 await asyncio.sleep(_PAUSE)
                 continue
             if isinstance(reply, messages.Played):
@@ -205,7 +211,7 @@ def _unless_packages_lack(worker: str, played: messages.Played) -> TaskResult:
         if can_find(module):  # else the bot would fail here too, and the fault is its own
             raise TourneyError(
                 f"the worker at {worker} lacks the module {module}, which {bot} imports. "
-                "Install its package there. No bot is blamed."
+                "Install its package there, or leave that bot out. No bot is blamed."
             )
     return played.result
 

@@ -20,7 +20,7 @@ _LOOK_EVERY = 0.02  # seconds
 _LAST_BREATH = 0.25  # seconds for a host to write its stack, or to finish exiting
 _CHUNK = 1 << 16
 _MAX_DESCRIPTION_BYTES = 4 << 20
-_CLAIMABLE = ("exception", "wrong_type", "crash", "memory", "clock")
+_CLAIMABLE = ("exception", "wrong_type", "crash", "memory", "alone")  # "alone": not in step, please
 
 
 class HostProcess:
@@ -46,6 +46,7 @@ class HostProcess:
         self._poll.register(self._output, select.POLLIN)
         self.watch = watch(self._pid)
         self._unsent = b""
+        self._until_look = _LOOK_EVERY
         self._is_loading = True
         self.restart_clock()
 
@@ -117,9 +118,10 @@ class HostProcess:
 
     def _read_reply(self, most: int, chunk_size: int) -> bytes:
         received = b""
-        next_look = time.monotonic() + _LOOK_EVERY
         while True:
-            for pipe, _ in self._poll.poll(1000 * _LOOK_EVERY):
+            # The wait for the next look runs on from reply to reply, so short sleeps count too.
+            started = time.monotonic()
+            for pipe, _ in self._poll.poll(1000 * max(0.0, self._until_look)):
                 if pipe == self._replies:
                     chunk = os.read(pipe, chunk_size)
                     if not chunk:
@@ -132,6 +134,7 @@ class HostProcess:
                     self._push()
                     if not self._unsent:
                         self._poll.unregister(pipe)
+            self._until_look -= time.monotonic() - started
             if len(received) >= 4:
                 length = wire.LENGTH.unpack_from(received)[0]
                 if length > most:
@@ -140,9 +143,9 @@ class HostProcess:
                     raise wire.garbled("it sent more than it was asked for")
                 if len(received) == 4 + length:
                     return received[4:]
-            if time.monotonic() >= next_look:
+            if self._until_look <= 0:
+                self._until_look = _LOOK_EVERY
                 self._look(received)
-                next_look = time.monotonic() + _LOOK_EVERY
 
     def _push(self) -> None:
         try:

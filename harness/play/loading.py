@@ -52,15 +52,16 @@ def answerer_for(
     source: BotSource, name: str, time_limit: float, foreground: bool = False
 ) -> Answerer:
     """Load a source afresh, to play the bot of this name, or raise Breakdown."""
-    reseed = global_random.reseeder_for(source)
+    uses_global_random = global_random.is_named_in(source)
     for offered_name, bot in _load(source):
         if offered_name == name:
-            return Answerer(bot, source.path, time_limit, reseed, foreground)
+            bot.name = name
+            return Answerer(bot, source.path, time_limit, uses_global_random, foreground)
     raise Breakdown(Mishap("crash", f"its source no longer offers a bot named {name}"))
 
 
 def _load(source: BotSource) -> list[tuple[object, type[Bot]]]:
-    global_random.reseed_all(0)
+    global_random.reseed(0)
     try:
         bots = _ask_for_bots(_import(source))
         return [(vars(bot).get("name", _default_name(bot, source)), bot) for bot in bots]

@@ -1,5 +1,6 @@
 """What went wrong in a bot, in words that point at the author's own code."""
 
+import errno
 import re
 import sys
 import traceback
@@ -40,6 +41,13 @@ class Breakdown(Exception):
 
 class WantsOwnClock(BaseException):
     """A bot read its time left while its games shared a clock. It is no fault."""
+
+
+def is_shortage(error: BaseException) -> bool:
+    """Say whether an error may come from the many instances that share a host's limits."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.EMFILE, errno.ENOMEM)
+    return type(error) is RuntimeError and error.args == ("can't start new thread",)
 
 
 def from_exception(error: BaseException, root: str) -> Mishap:
@@ -97,6 +105,8 @@ def _name(error: BaseException) -> tuple[str, str]:
         return "memory", f"it went over its memory limit ({summary})"
     if isinstance(error, EOFError) and "reading a line" in text:
         summary += " (input() has nobody to ask)"
+    if isinstance(error, FileNotFoundError) and not str(error.filename).startswith("/"):
+        summary += " (a folder bot finds its data by Path(__file__).with_name)"
     if type(error).__name__ == "BdbQuit":
         summary += " (breakpoint() needs the foreground of `mk-tourney check BOT --game GAME`)"
     return "exception", summary

@@ -7,7 +7,6 @@ from typing import Protocol
 
 from mk_tourney.harness.play import loading, wire
 from mk_tourney.harness.play.answerer import Answerer
-from mk_tourney.harness.play.global_random import reseed_all
 from mk_tourney.harness.play.host_process import HostProcess, overtime
 from mk_tourney.harness.play.launcher import Launcher
 from mk_tourney.harness.play.mishaps import Breakdown, Mishap
@@ -162,7 +161,6 @@ class LocalPlayer:
         answerer = self._answerer or self._load()
         if self._seeds:
             answerer.begin(self._seeds)
-            reseed_all(int.from_bytes(self._seeds[:7]))
             self._seeds = b""
         started = process_time()
         reply = answerer.answer(self._request)

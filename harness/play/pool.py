@@ -21,7 +21,9 @@ from mk_tourney.harness.play.launcher import import_path
 from mk_tourney.harness.play.sandbox import die_with_parent
 from mk_tourney.harness.play.work import Limits, Task, TaskResult
 
-_MOST_HOSTS_IN_ALL = 96
+# Schedules dwell on about 20 bots at a time, so a worker with fewer hosts keeps restarting them.
+_HOSTS_A_CORE = 24
+_FEWEST_CORES_COUNTED = 4
 _CHECK_EVERY = 1.0  # seconds
 
 
@@ -89,7 +91,8 @@ class Pool(Generic[_J, _Result]):
     def _start_worker(self) -> Any:
         context = multiprocess.get_context("spawn")
         ours, theirs = context.Pipe()
-        most_hosts = min(MOST_HOSTS, _MOST_HOSTS_IN_ALL // self.capacity)
+        hosts_in_all = _HOSTS_A_CORE * max(_FEWEST_CORES_COUNTED, os.cpu_count() or 1)
+        most_hosts = min(MOST_HOSTS, hosts_in_all // self.capacity)
         arguments = theirs, self._limits, most_hosts, import_path(), os.getpid()
         process = context.Process(target=_work, args=arguments, name="mk-tourney worker")
         with _clean_start():

@@ -54,15 +54,15 @@ def for_every_bot() -> Readable:
             # Such a folder may be a whole checkout, so only what can be imported is opened.
             readable.listable.append(str(entry))
             for path in _importable(entry, _NAMESPACE_DEPTH):
-                add_tree(readable, path, follow_links=True)
+                add_tree(readable, path, installed=True)
     return readable
 
 
-def add_tree(readable: Readable, path: Path, follow_links: bool) -> None:
+def add_tree(readable: Readable, path: Path, installed: bool) -> None:
     """Open a file or folder, less any store, submitted bot or cached bytecode in it."""
     if path.is_dir():
         readable.listable.append(str(path))
-        readable.whole += _open_parts(path, follow_links)
+        readable.whole += _open_parts(path, installed)
     elif path.is_file():
         readable.whole.append(str(path))
 
@@ -79,19 +79,20 @@ def _importable(folder: Path, depth: int) -> Iterator[Path]:
                 yield from _importable(path, depth - 1)
 
 
-def _open_parts(folder: Path, follow_links: bool) -> list[str]:
+def _open_parts(folder: Path, installed: bool) -> list[str]:
     """Return the folder itself if it can be opened whole, and otherwise its parts that can."""
     parts, is_whole = [], True
     for entry in _entries(folder):
-        if _is_private(entry):
+        # Installed packages keep shared libraries in .libs.
+        if _is_private(entry) and not (installed and entry.name == ".libs"):
             is_whole = False
         elif entry.is_symlink():
             # The kernel judges a link by its target, so one that is not followed opens nothing.
-            if follow_links and entry.is_file():
+            if installed and entry.is_file():
                 parts.append(entry.path)
                 is_whole = False
         elif entry.is_dir():
-            inner = _open_parts(Path(entry), follow_links)
+            inner = _open_parts(Path(entry), installed)
             parts += inner
             is_whole &= inner == [entry.path]
         else:
@@ -101,10 +102,8 @@ def _open_parts(folder: Path, follow_links: bool) -> list[str]:
 
 def _is_private(entry: os.DirEntry[str]) -> bool:
     # Bytecode and hidden files are outside the fingerprint, so a bot must not play from them.
-    return (
-        entry.name.startswith((STORE_NAME, "__pycache__", "."))
-        or entry.path.endswith("/bots/submitted")
-    ) and entry.name != ".libs"
+    is_hidden = entry.name.startswith((STORE_NAME, "__pycache__", "."))
+    return is_hidden or entry.path.endswith("/bots/submitted")
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:

@@ -43,7 +43,7 @@ class Sandbox:
     def confine(self, source: BotSource, memory_limit: int) -> None:
         """Confine this process for good. It must have no other thread yet."""
         if source.path:
-            readable.add_tree(self._readable, Path(source.path), follow_links=source.installed)
+            readable.add_tree(self._readable, Path(source.path), installed=source.installed)
         if "limits" in self.layers:
             _limit_resources(memory_limit)
         if "landlock" in self.layers:

@@ -32,6 +32,7 @@ class Tournament:
     trusted: bool
     sandbox: list[str]
     version: str
+    title: str | None
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ _QUOTED_PATH = re.compile(r"""(["'])(/(?:(?!\1)[^\n<>])+)(?=\1)""")
 # A folder's name may hold spaces, but not at its ends, and not after what looks like a file.
 _FOLDER = r"""(?! )(?:(?!\.py\W)[^/\n"<>:]){1,255}(?<![ '])/+"""
 _BARE_PATH = re.compile(
-    rf"""(?<![^\s"'`(\[{{=:,;>])(?:file://)?/(?:{_FOLDER})*(?=[\w.])|(?<=<)/(?:{_FOLDER})+"""
+    rf"""(?<![^\s"'`(\[{{=:,;>])(?:file://)?/[\w.-]+/+(?:{_FOLDER})*(?=[\w.])|(?<=<)/(?:{_FOLDER})+"""
 )
 _ADDRESS = re.compile(r" at 0x[0-9a-f]{6,}")
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields
 
@@ -11,6 +12,8 @@ from mk_tourney.harness.publish.details import Details
 _CONTRACT = ("rank", "name", "mu", "sigma", "games", "wins", "faults", "status", "reason")
 _ESTIMATE = tuple(field.name for field in fields(Estimate))
 MARKER = "mk_tourney_version"  # the last column
+# A spreadsheet runs such text, and in some countries it also starts a cell at each semicolon.
+_BEFORE_A_FORMULA = re.compile(r"""(?:^|;)(?=[\s"]*[-=+@])""")
 
 
 def board_csv(board: Board) -> str:
@@ -52,7 +55,4 @@ def _cell(value: object) -> object:
         return str(value).lower()
     if isinstance(value, list):
         value = " ".join(value)
-    # A spreadsheet would run such text as a formula.
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"
-    return value
+    return _BEFORE_A_FORMULA.sub(r"\g<0>'", value) if isinstance(value, str) else value

@@ -34,7 +34,8 @@ _SWITCHES = {
 
 def title(tournament: Tournament) -> str:
     seats = _SEATS.get(tournament.players, tournament.players)
-    return f"{seats}-player {'Swiss' if tournament.format == 'swiss' else tournament.format}"
+    kind = f"{seats}-player {'Swiss' if tournament.format == 'swiss' else tournament.format}"
+    return f"{tournament.title} · {kind}" if tournament.title else kind
 
 
 def edition(tournament: Tournament) -> str:
@@ -132,8 +133,9 @@ def cause(kind: str, message: str) -> str:
 
 def first_fault(row: Row) -> str:
     note = row.first_faults[0]
-    unsaid = "" if note.message in (row.reason or "") else note.message
-    return f"First fault (replay {note.replay}): {cause(note.kind, unsaid)}"
+    if note.message in (row.reason or ""):
+        return f"Replay {note.replay} shows that first fault ({cause(note.kind, '')})."
+    return f"First fault (replay {note.replay}): {cause(note.kind, note.message)}"
 
 
 def share(wins: int, losses: int) -> str:

@@ -29,7 +29,7 @@ def caveats(games: Games) -> Iterator[str]:
     if 2 * np.count_nonzero(played > _FEW_GAMES) < np.count_nonzero(played):
         yield (
             f"Most bots have {_FEW_GAMES} decided games or fewer, so their ratings are rough "
-            "and the leader's chance of being best may be overstated. Play more games."
+            "and the leader's chance of being best may be overstated. More games would help."
         )
 
 

@@ -1,18 +1,18 @@
 """Check the caller's outcomes and turn them into arrays in one canonical order."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mk_tourney.harness.report import MAX_BOTS, Outcomes
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
-Outcomes = Mapping[tuple[tuple[str, ...], int | None], int]
 
-MAX_BOTS = 2000  # The fit holds and inverts a bots-by-bots matrix.
 TABLE_SIZES = range(2, 6)
 
 

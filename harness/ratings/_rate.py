@@ -6,9 +6,10 @@ from typing import Literal
 from mk_tourney.harness.ratings._batch import fit_batch
 from mk_tourney.harness.ratings._caveats import caveats
 from mk_tourney.harness.ratings._classic import fit_classic
-from mk_tourney.harness.ratings._games import Outcomes, decided_games
+from mk_tourney.harness.ratings._games import decided_games
 from mk_tourney.harness.ratings._ranking import rank
 from mk_tourney.harness.ratings._results import Ratings
+from mk_tourney.harness.report import Outcomes
 
 _METHODS = {"batch": fit_batch, "classic": fit_classic}
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from sample_games import RULE_SETS, label, play, sample_states, scaled, table_sizes
 
-from mk_tourney.bots import Action, Bot, Rules
+from mk_tourney.bots import CARDS, Action, Bot, Rules
 from mk_tourney.bots.bot import seated
 from mk_tourney.bots.questions import QUESTIONS
 from mk_tourney.bots.testing import ask, position
@@ -91,6 +91,8 @@ def test_a_free_reroll_asks_how_many_dice_unless_the_answer_says():
     ("decision", "answer", "message"),
     [
         ("build", "caffe", "choose_build must return .*did you mean 'cafe'"),
+        ("build", "Wheat Field", "not 'Wheat Field' .did you mean 'wheat_field'"),
+        ("build", CARDS["ranch"], "not a Card: return its .id"),
         ("build", "mine", "mine costs 6"),
         ("build", ["cafe", 2], "choose_build must return"),
         ("roll", None, "choose_dice must return 1 or 2, not None"),
@@ -136,3 +138,7 @@ def test_a_bot_that_only_chooses_what_to_build_finishes_every_game(rules):
 
     for players in table_sizes(rules)[:: scaled(1, 3)]:
         assert play([Collector] * players, rules, seed=players).is_over
+
+
+def test_the_default_gift_is_a_loan():
+    assert ask(Bot, position("give", cards={"loan_office": 1})) == "give loan_office 1"

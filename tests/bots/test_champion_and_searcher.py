@@ -79,3 +79,13 @@ def test_one_seed_trains_one_network(tmp_path):
 
     first = trained(1)
     assert np.array_equal(first, trained(1)) and not np.array_equal(first, trained(2))
+
+
+def test_the_search_overrules_a_plan_that_would_throw_the_game_away():
+    # One coin short of winning, and the plan would spend two.
+    built = ["train_station", "shopping_mall", "amusement_park"]
+    rival = {"coins": 20, "landmarks": built, "cards": {"convenience_store": 3}}
+    state = position(coins=21, landmarks=built, opponents=[rival])
+    planned = searcher.build(state.next_purchase(searcher.DUEL_PLAN))
+    assert str(planned) == "build convenience_store"
+    assert ask(searcher.Searcher, state) != str(planned)

@@ -16,6 +16,7 @@ from sample_games import (
 )
 
 from mk_tourney.bots import CARDS, Rules
+from mk_tourney.bots.testing import ask, position
 
 BOTH = Rules(["harbor", "millionaires_row"])
 
@@ -51,3 +52,9 @@ def test_greedy_is_not_lured_by_loans():
     bots = [house_bot("greedy"), house_bot("raider")]
     games = [play(bots, Rules(["millionaires_row"]), seed) for seed in range(scaled(40, 4))]
     assert sum(game.winner == 0 for game in games) >= len(games) / 2
+
+
+@pytest.mark.parametrize("name", LIST_BOTS)
+def test_an_unfinished_list_does_not_pass_up_the_win(name):
+    state = position(coins=40, landmarks=["train_station", "shopping_mall", "amusement_park"])
+    assert ask(house_bot(name), state) == "build radio_tower"

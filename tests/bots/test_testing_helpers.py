@@ -47,7 +47,7 @@ def test_a_drawn_market_shows_what_is_asked_for_and_is_filled_up():
 def test_a_card_that_the_decision_needs_acts():
     state = position("tv", opponents=[{"coins": 9}])
     state.apply(Action.parse("tv 1"))
-    assert [town.coins for town in state.towns] == [8, 4]
+    assert [town.coins for town in state.towns] == [8, 4, 3]
 
 
 @pytest.mark.parametrize(
@@ -86,3 +86,10 @@ def test_ask_protects_the_state_and_checks_the_type():
 def test_the_seed_decides_a_random_bots_answer():
     answers = [ask(house_bot("random"), position(), seed) for seed in [*range(9), *range(9)]]
     assert answers[:9] == answers[9:] and len(set(answers)) > 1
+
+
+def test_left_to_itself_a_position_has_a_real_choice_and_its_extra_turn():
+    assert all(len(position(decision).legal_actions()) > 1 for decision in QUESTIONS)
+    state = position(dice=[3, 3], landmarks=["amusement_park"])
+    state.apply(Action.parse("build none"))
+    assert (state.active, state.extra_turn) == (0, True)

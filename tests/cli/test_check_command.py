@@ -41,6 +41,7 @@ FIELD = {
         "import secrets",
     ),
     "five": ("def choose_build(self, state): assert state.players < 5", ""),
+    "idle": ("def choose_purchase(self, state): pass\ndef choose_build(self, state): pass", ""),
     "clash": ("name = 'Greedy'", ""),
     "broken": ("pass", "import nothing_like_it"),
 }
@@ -86,6 +87,7 @@ def test_a_failure_is_shown_and_its_command_repeats_it(tmp_path):
     write_bot(tmp_path / "a trader.py", "def choose_swap(self, state): breakpoint()")
     debugged = mk(*shlex.split(command)[1:], cwd=tmp_path, input="p 6 * 7\n" + "c\n" * 99, expect=0)
     assert "(Pdb) 42" in debugged.stdout and "No fault" in debugged.stdout
+    mk(*shlex.split(command)[1:], cwd=tmp_path, input="q\n", expect=130)
 
 
 def test_a_folder_gets_a_line_a_bot(tmp_path):
@@ -95,12 +97,14 @@ def test_a_folder_gets_a_line_a_bot(tmp_path):
     lines = {line.split()[1]: line for line in done.stdout.splitlines()}
     assert len(lines) == len(FIELD) + 1
     assert "Warning" not in lines["plain"] + lines["helper"]
+    assert "nothing calls choose_purchase. help(Bot)" in lines["idle"]
     for name, (verdict, words) in {
         "plain": ("PASS", "against greedy"),
         "typo": ("PASS", "typo.py, line 4: nothing calls choose_biuld. Did you mean choose_build?"),
         "hoarder": ("PASS", "from game to game in Entry.seen, perhaps harmlessly"),
         "shared": ("PASS", "from game to game, and that changes its moves"),
         "dicey": ("PASS", "does not repeat under one seed"),
+        "idle": ("PASS", "never beat random"),
         "five": ("FAIL", "five.py, line 4: AssertionError"),
         "Greedy": ("FAIL", "clashes"),
         "broken": ("FAIL", "broken.py, line 2: ModuleNotFoundError"),
@@ -147,6 +151,7 @@ def test_a_pull_request_checks_just_its_own_entries(tmp_path):
 
     write_bot(submitted / "new é" / "__init__.py", "name = 'Taken'")
     (submitted / "notes.txt").write_text("")
+    write_bot(submitted / "team.py", header="class Friend(Bot): name = 'friend'")
     done = call(*script)
-    assert done.returncode == 1
+    assert done.returncode == 1 and "an entry is one bot, not 2" in " ".join(done.stdout.split())
     assert "clashes" in done.stdout and "notes.txt is no entry" in done.stdout

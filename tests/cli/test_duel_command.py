@@ -37,8 +37,10 @@ def test_two_versions_of_a_bot_go_by_their_paths(tmp_path):
 def test_shared_dice_make_equal_bots_split_every_pair(tmp_path):
     result = duel("cheese", "cheese", "--expansion", "harbor", cwd=tmp_path)
     assert (result["better"], result["verdict"], result["games"]) == (None, "level", 174)
+    said = mk("duel", "cheese", "cheese", cwd=tmp_path, expect=0).stdout
+    assert "too close to tell apart" in said
     said = mk("duel", "cheese", "cheese", "--max-games", 10, cwd=tmp_path, expect=0).stdout
-    assert "too close to tell apart" in said and "--max-games" in said
+    assert said.startswith("Undecided") and "--max-games" in said
 
 
 def test_forfeits_are_told_and_crashes_end_it(tmp_path):

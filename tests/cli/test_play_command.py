@@ -19,6 +19,7 @@ def play(*arguments, typed, cwd):
 def test_a_typo_asks_again_and_the_end_of_input_leaves(tmp_path):
     screen = play("greedy", typed="99\n\n\x1b[31m\n Wheat  FIELD \r\n", cwd=tmp_path)
     assert screen.count("That is not a choice") == 3
+    assert "To save for: " in screen and "Radio Tower (22)." in screen
     assert "Human builds a Wheat Field for 1 coin." in screen
     assert screen.endswith("You left the game.\n")
 

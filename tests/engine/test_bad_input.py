@@ -142,7 +142,7 @@ def test_a_malformed_position_is_explained(position, message):
         ("", "no verb"),
         ("biuld cafe", "did you mean 'build'"),
         ("build Cafe", "did you mean 'cafe'"),
-        ("build", "takes 1 more"),
+        ("build", "has 0 words, not 1"),
         ("dice 7", "expected 1 or 2"),
         ("swap stadium 1 cafe", "'stadium' does not fit"),
         ("build mine", "costs 6 and seat 0 has 3"),
@@ -174,6 +174,9 @@ def test_a_wrong_action_is_explained(text, message):
         lambda: State().next_purchase(None),
         lambda: State().me.income_per_round("winery"),
         lambda: State().me.count(3),
+        lambda: State().me.cards["wheat"],
+        lambda: State().market["Cafe"],
+        lambda: ShoppingList(["cafe", "ranch"]),
         lambda: ShoppingList(("cafe", 0)),
         lambda: ShoppingList(*["cafe"] * 65),
         lambda: Rules(expansions="harbor"),
@@ -222,3 +225,23 @@ def test_an_object_that_skipped_init_does_no_harm(kind):
             use(blank)
     check_state(State())
     assert State().decision == "roll"
+
+
+def test_actions_that_change_the_state_while_they_are_listed_are_refused():
+    state = State()
+
+    def stale():
+        yield Action.parse("roll 1")
+        state.apply(Action.parse("roll 1"))
+
+    with pytest.raises(IllegalAction):
+        state.survey(stale())
+
+
+def test_a_copied_town_stands_still_and_equal_lists_are_equal():
+    state = State()
+    before = copy.deepcopy(state.me)
+    for text in "roll 1", "dice 1":
+        state.apply(Action.parse(text))
+    assert (before.coins, state.me.coins) == (3, 4)
+    assert len({ShoppingList("cafe"), ShoppingList(("cafe", 1)), ShoppingList("mine")}) == 2

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from support import mk, run, write_bot
+from support import mk, require_sandbox, run, write_bot
 
 from mk_tourney.harness.discovery import discover
 from mk_tourney.harness.names import house_names, name_problem
@@ -83,7 +83,7 @@ def test_files_and_folders(tmp_path):
     assert "offers no bot" in reasons["empty"]
     assert "make the bot a folder" in reasons["neighbourly"]
     assert "1 to 32 letters" in reasons["badname"]
-    assert "give each a `name`" in reasons["twins"]
+    assert "Give each a `name`" in reasons["twins"]
     assert "impostor.py" in reasons["cheese"] and "house" in reasons["cheese"]
 
 
@@ -104,3 +104,21 @@ def test_good_names(name):
 )
 def test_bad_names(name):
     assert "1 to 32" in name_problem(name)
+
+
+def test_a_search_by_name_runs_no_stranger_outside_the_sandbox(tmp_path):
+    require_sandbox()
+    mark = tmp_path / "mark"
+    write_bot(tmp_path / "bots/submitted/stranger.py", header=f"open({str(mark)!r}, 'w')")
+    said = mk("run", "--trusted", "chese", "raider", cwd=tmp_path, expect=2).stderr
+    assert "did you mean 'cheese'" in said and not mark.exists()
+
+
+def test_what_only_looks_like_a_bot_is_named_and_a_bot_knows_its_name(tmp_path):
+    write_bot(tmp_path / "class" / "Bob Smith.py", "def __init__(self): print('I am', self.name)")
+    write_bot(tmp_path / "class" / "erin" / "bot.py")
+    write_bot(tmp_path / "class" / "dan.py.txt")
+    (tmp_path / "class" / "notes.txt").write_text("")
+    said = run("class", "cheese", "--games", 2, cwd=tmp_path).stderr
+    assert said.count("skipped") == 2 and "erin: a bot's folder needs an __init__.py" in said
+    assert "I am Bob_Smith" in (tmp_path / "out" / "logs" / "Bob_Smith.log").read_text()

@@ -131,3 +131,12 @@ def test_a_bot_edited_during_play_stops_the_run(tmp_path):
     assert command.returncode == 1
     assert "the files of mine (mine.py) changed during play" in said
     assert query(tmp_path / "out", "SELECT count(*) FROM faults") == [(0,)]
+
+
+def test_a_lowered_limit_is_not_claimed_for_older_games(tmp_path):
+    field = "cheese", "raider", "--games", 2, "--title", "Spring <Cup>"
+    run(*field, "--time-limit", 5, cwd=tmp_path)
+    again = run(*field, "--time-limit", 1, cwd=tmp_path)
+    assert again.document["tournament"]["time_limit"] == 5 and "up to 5 s" in again.stderr
+    assert again.stdout.startswith("Spring <Cup> · Two-player")
+    assert "Spring &lt;Cup&gt;" in (tmp_path / "out" / "index.html").read_text()

@@ -139,3 +139,13 @@ def test_the_default_folder_spells_the_settings():
     flags = {"players": "3", "market": "ten-piles", "rule": ("swap_optional=false",)}
     assert make_settings(flags).out.name == "round-robin-3p-ten-piles-no-swap-optional"
     assert make_settings({"seed": "1"}).out != make_settings({"seed": "2"}).out
+
+
+def test_no_break_spaces_are_spaces_and_an_empty_config_is_refused(tmp_path):
+    file = tmp_path / "tournament.toml"
+    file.write_text("players\u00a0=\u00a03\nout = 'a\u00a0b'\n", encoding="utf-8")
+    settings = make_settings({"config": file})
+    assert (settings.terms.players, settings.out.name) == (3, "a\u00a0b")
+    file.write_text("\n")
+    with pytest.raises(UsageError, match="is empty"):
+        make_settings({"config": file})

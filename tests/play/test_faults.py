@@ -176,3 +176,29 @@ def test_a_trusted_bot_that_kills_its_worker_ends_the_run_with_a_message(tmp_pat
     done = mk("run", "cheese", FAULTY / "os_exit.py", "--trusted", cwd=tmp_path, expect=1)
     assert "a worker process died with exit code 7 while playing cheese, os_exit" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_faults_against_a_bot_that_is_disqualified_count_for_nobody(tmp_path):
+    body = "def decide(self, state): return state.turn / 0 if {when} else super().decide(state)"
+    idle = "state.turn > 40 and state.opponents[0].cards.total() == 2"
+    write_bot(tmp_path / "able.py", body.format(when=idle))
+    hoards = "def decide(self, state): return Action.parse('build none')"
+    crashes = "if state.opponents[0].count('ranch'): os._exit(1)"
+    write_bot(tmp_path / "bad.py", hoards.replace(": ", f":\n    {crashes}\n    "), "import os")
+    field = "able.py", "cheese", "store_rush", "--games", 20
+    board = run(*field, "bad.py", cwd=tmp_path)
+    assert "able is judged again" in board.stderr
+    assert board.ranked == run(*field, cwd=tmp_path, out="alone").entries
+    assert len(board.ranked) == 3
+
+
+def test_games_in_step_do_not_use_up_each_others_files(tmp_path):
+    write_bot(tmp_path / "reader.py", "def __init__(self): self.file = open(__file__)")
+    assert run("reader.py", "cheese", "--games", 100, cwd=tmp_path)["reader"]["faults"] == 0
+
+
+def test_many_short_sleeps_add_up(tmp_path):
+    body = "def decide(self, state): time.sleep(0.012); return Action.parse('build none')"
+    write_bot(tmp_path / "dozer.py", body, "import time")
+    write_bot(tmp_path / "idler.py", "def choose_build(self, state): return None")
+    assert run("dozer.py", "idler.py", "--games", 2, cwd=tmp_path)["dozer"]["faults"] == 2

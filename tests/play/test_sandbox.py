@@ -146,11 +146,22 @@ def test_global_generators_and_hash_order_repeat(tmp_path):
     write_bot(tmp_path / "one.py", body.replace("{draw}", draw), "import random")
     draw = "np.random.randint(len(actions))"
     write_bot(tmp_path / "two.py", body.replace("{draw}", draw), "import numpy as np")
-    field = ("one.py", "two.py", "random")
-    whole = run(*field, "--games", 20, "--workers", 1, cwd=tmp_path, out="whole")
-    run(*field, "--games", 6, cwd=tmp_path, out="parts")
-    assert run(*field, "--games", 20, cwd=tmp_path, out="parts").entries == whole.entries
-    assert run(*field, "--games", 20, "--trusted", cwd=tmp_path).entries == whole.entries
+    # This one's own code does not give it away.
+    write_bot(
+        tmp_path / "three.py", body.replace("{draw}", "pick(len(actions))"), "from luck import pick"
+    )
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "luck.py").write_text("from random import randrange as pick")
+    path = os.pathsep.join(filter(None, [str(tmp_path / "site"), os.environ.get("PYTHONPATH")]))
+
+    def entries(*flags, out):
+        field = "one.py", "two.py", "three.py", "random"
+        return run(*field, *flags, cwd=tmp_path, out=out, env={"PYTHONPATH": path}).entries
+
+    whole = entries("--games", 20, "--workers", 1, out="whole")
+    entries("--games", 6, out="parts")
+    assert entries("--games", 20, out="parts") == whole
+    assert entries("--games", 20, "--trusted", out="trusted") == whole
 
 
 def test_changing_its_state_gains_a_bot_nothing(tmp_path):

@@ -21,6 +21,7 @@ from mk_tourney.harness.publish.folder import (
     write_folder,
 )
 from mk_tourney.harness.publish.scrub import without_paths
+from mk_tourney.harness.publish.spreadsheet import _cell
 from mk_tourney.harness.publish.terminal import leaderboard_text
 
 
@@ -95,6 +96,7 @@ def test_hostile_text_stays_text_and_paths_stay_private(tmp_path):
         ("from 'numpy' (/usr/lib/numpy/core.py)", "from 'numpy' (core.py)"),
         ("path=/srv/a.bin, file:///srv/b.bin", "path=a.bin, b.bin"),
         ("/srv/bots/ is empty", "bots/ is empty"),
+        ("ranch /forest and/or mine, 3 coins /turn, [red]rich[/red]", None),
         ("a / b, 1/2, (a)/2, bots/a.py, </b>, https://x.invalid/a/b, '/'", None),
     ],
 )
@@ -193,3 +195,7 @@ def test_a_dozen_bots_with_endless_games_stay_under_2_mb(tmp_path):
     )
     write_folder(replace(report, kept_games=(*report.kept_games, *endless * 5)), tmp_path)
     assert sum(map(len, contents(tmp_path).values())) < 2_000_000
+
+
+def test_no_spreadsheet_finds_a_formula_after_a_semicolon():
+    assert _cell("=1;fine; @x;a-b") == "'=1;fine;' @x;a-b"

@@ -103,7 +103,7 @@ def test_unlinked_groups_and_few_games_are_reported():
     outcomes = {(("a", "d"), 0): 3, (("c", "b"), 1): 3, (("a", "b"), None): 1, (("a", "c"), 0): 0}
     groups, few_games = rate("abcd", outcomes).warnings
     assert "(a, d), (b, c)" in groups
-    assert "Play more games" in few_games
+    assert "More games would help" in few_games
 
 
 @pytest.mark.parametrize(
