@@ -14,6 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
+PYTHON = str(VENV / "bin" / "python")
 PACKAGES = ("engine", "bots", "harness")
 
 
@@ -29,6 +30,9 @@ def main(extras: list[str]) -> None:
     if not is_linked():
         (VENV / ".done-project").unlink(missing_ok=True)
     unless_done("project", build_inputs(), install_project)
+    # Workers write no bytecode, so without this each would compile the source anew.
+    linked = map(str, ROOT.glob("build/__editable__*"))
+    call(PYTHON, "-m", "compileall", "-q", *linked)
 
 
 def unless_done(step: str, inputs: Iterable[str], action: Callable[[], None]) -> None:
@@ -89,8 +93,7 @@ def install_project() -> None:
 
 
 def pip(*arguments: str) -> None:
-    python = str(VENV / "bin" / "python")
-    call(python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *arguments)
+    call(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *arguments)
 
 
 def call(*command: str) -> None:
