@@ -27,11 +27,18 @@ def engine(_: Path) -> Iterator[Row]:
 
 
 def random_bots(folder: Path) -> Iterator[Row]:
-    field = copies(["random"], 4, folder / "field"), "--games", 20_000
-    bare = engine_speed.ours_from_python().games_a_second
-    one = command.run(*field, "--trusted", "--workers=1", out=folder / "one").rate
-    two = command.run(*field, "--trusted", "--workers=2", out=folder / "two").rate
-    boxed = command.run(*field, "--workers=2", out=folder / "boxed").rate
+    field = copies(["random"], 4, folder / "field"), "--games", 15_000, "--fresh"
+    # Taken in turns, and the best of each kept, so that a shared machine's bad spells cancel.
+    tries = [
+        (
+            engine_speed.ours_from_python().games_a_second,
+            command.run(*field, "--trusted", "--workers=1", out=folder / "out").rate,
+            command.run(*field, "--trusted", "--workers=2", out=folder / "out").rate,
+            command.run(*field, "--workers=2", out=folder / "out").rate,
+        )
+        for _ in range(2)
+    ]
+    bare, one, two, boxed = map(max, *tries)
     yield _rates("`--trusted`, one worker, beside a bare loop", one, bare, 0.7)
     yield _rates("Two workers beside one", two, one, 1.6)
     yield _rates("Sandboxed beside `--trusted`, two workers", boxed, two, 1 / 3)

@@ -14,6 +14,7 @@ cdef int _VERSION
 
 cdef void write(Table table, Buffer out, Py_ssize_t at) noexcept
 cdef Table read(Bytes data, Py_ssize_t at, Py_ssize_t size)
+@cython.locals(owned=Bits)
 cdef Py_ssize_t _read_town(Table table, int seat, Bytes data, Py_ssize_t at) noexcept
 cdef Py_ssize_t _write_counts(Bits kinds, Bytes low, Bytes high, Buffer out, Py_ssize_t at) noexcept
 @cython.locals(place=int)

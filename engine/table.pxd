@@ -6,6 +6,7 @@ from mk_tourney.engine.game_setup cimport Setup
 
 @cython.final
 @cython.no_gc
+@cython.freelist(256)  # a batch's worth
 cdef class Table:
     cdef Setup setup
     cdef list account

@@ -3,8 +3,7 @@ cimport mk_tourney.engine.encoding as encoding
 cimport mk_tourney.engine.game_setup as game_setup
 cimport mk_tourney.engine.state as states
 from mk_tourney.engine.actions cimport Action
-from mk_tourney.engine.encoding cimport Bytes
-from mk_tourney.engine.table cimport Table
+from mk_tourney.engine.encoding cimport Buffer, Bytes
 
 @cython.final
 cdef class Answerer:
@@ -15,10 +14,12 @@ cdef class Answerer:
     cdef list _deciders, _decisions
 
     cpdef begin(self, bytes seeds)
-    @cython.locals(data=Bytes, place=int)
-    cpdef bytes answer(self, bytes request)
+    @cython.locals(out=Buffer, at=Py_ssize_t, place=int)
+    cpdef bytes answer(self, list slots, list questions)
     @cython.locals(action=Action, mishap=object)
-    cdef int _decide(self, int slot, Table table, list mishaps) except -1
+    cdef int _decide(self, int slot, object state, list mishaps) except -1
     cdef object _seed(self, int slot)
 
+@cython.locals(data=Bytes, at=Py_ssize_t)
+cpdef tuple questions_in(bytes request)
 cpdef bytes reply_with(Action action)

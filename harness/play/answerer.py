@@ -1,4 +1,4 @@
-"""The bot's side of play: it turns the referee's requests into calls of `decide`."""
+"""The bot's side of play: it turns the referee's questions into calls of `decide`."""
 
 import json
 import struct
@@ -11,7 +11,6 @@ import mk_tourney.engine.state as states
 from mk_tourney.bots.bot import Bot, seated
 from mk_tourney.engine.actions import Action
 from mk_tourney.engine.state import State
-from mk_tourney.engine.table import Table
 from mk_tourney.harness.play import global_random
 from mk_tourney.harness.play.mishaps import (
     Breakdown,
@@ -62,31 +61,25 @@ class Answerer:
             raise WantsOwnClock
         return max(0.0, self._time_limit - self._used - (process_time() - self._woke))
 
-    def answer(self, request: bytes) -> bytes:
-        """Return an action code for each record, then any mishaps as JSON."""
-        data: Any = request
-        if len(request) < 5:
-            raise ValueError("a request holds at least one record")
-        size = game_setup.for_options(data[3], data[4]).encoded_size
-        records = len(request) // (size + 2)
-        answers = bytearray(4 * records)
+    def answer(self, slots: list[int], questions: list[State]) -> bytes:
+        """Return an action code for each state, then any mishaps as JSON."""
+        answers = bytearray(4 * len(slots))
+        out: Any = answers
         mishaps: list[Mishap] = []
         if not self._reseeds:
             global_random.were_used()
         self._woke = process_time()
-        for record in range(records):
-            at = record * (size + 2)
-            table = encoding.read(data, at + 2, size)
-            code = self._decide(data[at] | data[at + 1] << 8, table, mishaps)
+        for at in range(len(answers) // 4):
+            code = self._decide(slots[at], questions[at], mishaps)
             for place in range(4):
-                answers[4 * record + place] = code >> 8 * place & 255
+                out[4 * at + place] = code >> 8 * place & 255
         if not self._in_step:
             self._used += process_time() - self._woke
         elif not self._reseeds and global_random.were_used():
             raise Breakdown(Mishap("alone", "it draws from a global generator"))
         return bytes(answers) + json.dumps(mishaps).encode() if mishaps else bytes(answers)
 
-    def _decide(self, slot: int, table: Table, mishaps: list[Mishap]) -> int:
+    def _decide(self, slot: int, state: State, mishaps: list[Mishap]) -> int:
         mishap = None
         answer: object = None
         try:
@@ -94,9 +87,9 @@ class Answerer:
                 self._decisions[slot] += 1
                 global_random.reseed(self._seed(slot) + (self._decisions[slot] << 64))
             if self._deciders[slot] is None:
-                bot = seated(self._bot_class, table.active, self._seed(slot), self._clock)
+                bot = seated(self._bot_class, state.active, self._seed(slot), self._clock)
                 self._deciders[slot] = bot.decide
-            answer = self._deciders[slot](states.wrap(table))
+            answer = self._deciders[slot](state)
         except BaseException as error:
             if self._foreground and isinstance(error, KeyboardInterrupt):
                 raise
@@ -119,9 +112,18 @@ class Answerer:
         return int.from_bytes(self._seeds[8 * slot : 8 * slot + 8], "little")
 
 
-def question_in(request: bytes) -> State:
-    """Return the state in a request that holds one record."""
-    return State.from_bytes(request[2:])
+def questions_in(request: bytes) -> tuple[list[int], list[State]]:
+    """Return the slots and the states of `Referee.request`."""
+    data: Any = request
+    if len(request) < 5:
+        raise ValueError("a request holds at least one record")
+    size = game_setup.for_options(data[3], data[4]).encoded_size
+    slots, questions = [], []
+    for record in range(len(request) // (size + 2)):
+        at = record * (size + 2)
+        slots.append(data[at] | data[at + 1] << 8)
+        questions.append(states.wrap(encoding.read(data, at + 2, size)))
+    return slots, questions
 
 
 def reply_with(action: Action) -> bytes:

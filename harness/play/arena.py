@@ -139,13 +139,11 @@ def conduct(referee: Referee, bots: Sequence[BotSpec], players: Sequence[Player]
     while is_playing:
         is_playing = False
         for index, player in enumerate(players):
-            request = referee.request(index)
-            if not request:
+            if not referee.call_on(index):
                 continue
             is_playing = True
             try:
-                player.send(request)
-                judge(referee, index, bots[index], player.receive(referee.asked(index)))
+                judge(referee, index, bots[index], player.answer(referee, index))
             except Breakdown as breakdown:
                 if referee.games > 1:
                     return index

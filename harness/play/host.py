@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from mk_tourney.harness.play import loading, wire
+from mk_tourney.harness.play.answerer import questions_in
 from mk_tourney.harness.play.lasting import LastingValues
 from mk_tourney.harness.play.mishaps import Breakdown
 from mk_tourney.harness.play.sandbox import Sandbox
@@ -62,7 +63,7 @@ def run(pipes: Sequence[int], sandbox: Sandbox | None) -> NoReturn:
                 seeds_end = 4 + length_of(message)[0]
                 if seeds_end > 4:
                     answerer.begin(message[4:seeds_end])
-                reply(wire.OK + answerer.answer(message[seeds_end:]))
+                reply(wire.OK + answerer.answer(*questions_in(message[seeds_end:])))
         except Breakdown as breakdown:
             reply(wire.BROKEN + json.dumps(breakdown.mishap).encode())
             leave(0)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from mk_tourney.engine import Action, Rules, State
-from mk_tourney.harness.play.answerer import question_in, reply_with
+from mk_tourney.harness.play.answerer import reply_with
 from mk_tourney.harness.play.arena import Arena, conduct
 from mk_tourney.harness.play.dice import seating
 from mk_tourney.harness.play.players import Player
@@ -53,16 +53,12 @@ class _Person:
 
     def __init__(self, choose: Callable[[State], Action]) -> None:
         self._choose = choose
-        self._request = b""
 
     def begin(self, seeds: bytes) -> None:
         pass
 
-    def send(self, request: bytes) -> None:
-        self._request = request
-
-    def receive(self, decisions: int) -> bytes:
-        return reply_with(self._choose(question_in(self._request)))
+    def answer(self, referee: Referee, index: int) -> bytes:
+        return reply_with(self._choose(referee.state(0)))
 
     def rest(self) -> None:
         pass

@@ -5,11 +5,13 @@ import sys
 from time import process_time
 from typing import Protocol
 
+from mk_tourney.engine import State
 from mk_tourney.harness.play import loading, wire
 from mk_tourney.harness.play.answerer import Answerer
 from mk_tourney.harness.play.host_process import HostProcess, overtime
 from mk_tourney.harness.play.launcher import Launcher
 from mk_tourney.harness.play.mishaps import Breakdown, Mishap
+from mk_tourney.harness.play.referee import Referee
 from mk_tourney.harness.play.work import LOG_LIMIT, MAX_THREADS, BotSpec
 
 
@@ -19,10 +21,8 @@ class Player(Protocol):
     def begin(self, seeds: bytes) -> None:
         """Start the clock for a new group of games."""
 
-    def send(self, request: bytes) -> None: ...
-
-    def receive(self, decisions: int) -> bytes:
-        """Return the reply to the request, or raise Breakdown."""
+    def answer(self, referee: Referee, index: int) -> bytes:
+        """Return the reply to what the referee asks the bot at this index, or raise Breakdown."""
 
     @property
     def cpu_used(self) -> float:
@@ -41,7 +41,6 @@ class HostedPlayer:
         self._launcher = launcher
         self._log = log
         self._host: HostProcess | None = None
-        self._failure: Breakdown | None = None
         self._seeds = b""
         self._is_paused = False
         self.cpu_used = 0.0
@@ -50,26 +49,19 @@ class HostedPlayer:
         self._seeds = seeds
         self.cpu_used = 0.0
 
-    def send(self, request: bytes) -> None:
+    def answer(self, referee: Referee, index: int) -> bytes:
         try:
             host = self._woken()
         except Breakdown as breakdown:
-            self._failure = _failed_to_load(breakdown)
-            return
+            raise _failed_to_load(breakdown) from None
         if self._seeds:
             host.restart_clock()
-        host.send(wire.frame(self._seeds) + request)
+        host.send(wire.frame(self._seeds) + referee.request(index))
         self._seeds = b""
-
-    def receive(self, decisions: int) -> bytes:
-        if self._failure:
-            failure, self._failure = self._failure, None
-            raise failure
-        assert self._host is not None
         try:
-            return self._host.receive(decisions * (4 + wire.MAX_MISHAP_BYTES))
+            return host.receive(referee.asked(index) * (4 + wire.MAX_MISHAP_BYTES))
         finally:
-            self.cpu_used = self._host.cpu_used
+            self.cpu_used = host.cpu_used
 
     def rest(self) -> None:
         if self._host and not self._is_paused:
@@ -79,7 +71,7 @@ class HostedPlayer:
                 self.stop()
 
     def stop(self) -> None:
-        host, self._host, self._failure = self._host, None, None
+        host, self._host = self._host, None
         if host:
             host.end()
 
@@ -127,23 +119,21 @@ class LocalPlayer:
         self._time_limit = time_limit
         self._output = None if log is None else _log_stream(log)
         self._answerer: Answerer | None = None
-        self._seeds = self._request = b""
+        self._seeds = b""
         self.cpu_used = 0.0
 
     def begin(self, seeds: bytes) -> None:
         self._seeds = seeds
         self.cpu_used = 0.0
 
-    def send(self, request: bytes) -> None:
-        self._request = request
-
-    def receive(self, decisions: int) -> bytes:
+    def answer(self, referee: Referee, index: int) -> bytes:
+        questions = referee.questions(index)
         if self._output is None:
-            return self._answer()
+            return self._answer(*questions)
         streams = sys.stdout, sys.stderr
         sys.stdout = sys.stderr = self._output
         try:
-            reply = self._answer()
+            reply = self._answer(*questions)
         finally:
             sys.stdout, sys.stderr = streams
         if self.cpu_used > self._time_limit:
@@ -157,13 +147,13 @@ class LocalPlayer:
     def stop(self) -> None:
         self._answerer = None
 
-    def _answer(self) -> bytes:
+    def _answer(self, slots: list[int], states: list[State]) -> bytes:
         answerer = self._answerer or self._load()
         if self._seeds:
             answerer.begin(self._seeds)
             self._seeds = b""
         started = process_time()
-        reply = answerer.answer(self._request)
+        reply = answerer.answer(slots, states)
         self.cpu_used += process_time() - started
         return reply
 

@@ -1,6 +1,7 @@
 """Local workers. `multiprocess.Pool` would wait for ever for one that has died."""
 
 import contextlib
+import gc
 import os
 import pickle
 import signal
@@ -152,6 +153,7 @@ def _work(pipe: Any, limits: Limits, most_hosts: int, path: list[str], parent: i
     sys.path[:] = path
     sys.dont_write_bytecode = True
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # standard output is for results alone
+    gc.freeze()  # play makes many objects, and each full collection would go over all imports
     with Arena(limits, most_hosts) as arena, contextlib.suppress(EOFError, ConnectionError):
         while True:
             perform, task = pickle.loads(pipe.recv_bytes())

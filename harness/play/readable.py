@@ -55,7 +55,16 @@ def for_every_bot() -> Readable:
             readable.listable.append(str(entry))
             for path in _importable(entry, _NAMESPACE_DEPTH):
                 add_tree(readable, path, installed=True)
+                if (path / "__init__.py").is_symlink():  # an editable install's tree of links
+                    add_tree(readable, (path / "__init__.py").resolve().parent, installed=True)
+    readable.whole = _outermost(readable.whole)
     return readable
+
+
+def _outermost(paths: list[str]) -> list[str]:
+    """Drop what lies in another of the paths: each one adds to the start of every host."""
+    real = {Path(path).resolve() for path in paths}
+    return sorted(str(path) for path in real if real.isdisjoint(path.parents))
 
 
 def add_tree(readable: Readable, path: Path, installed: bool) -> None:

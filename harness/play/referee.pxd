@@ -46,6 +46,9 @@ cdef class Referee:
 
     @cython.locals(game=Game)
     cpdef list seeds(self)
+    cpdef bint call_on(self, int bot) except -1
+    @cython.locals(game=Game)
+    cpdef tuple questions(self, int bot)
     @cython.locals(game=Game, asked=list, out=Buffer, at=Py_ssize_t)
     cpdef bytes request(self, int bot)
     @cython.locals(game=Game, asked=list, data=Bytes, at=Py_ssize_t, action=int)

@@ -106,10 +106,22 @@ class Referee:
             b"".join([seeds[8 * bot : 8 * bot + 8] for seeds in derived]) for bot in range(bots)
         ]
 
+    def call_on(self, bot: int) -> bool:
+        """Say whether decisions wait for a bot. If so, it is now asked them and must answer."""
+        self._asked[bot], self._waiting[bot] = self._waiting[bot], []
+        return len(self._asked[bot]) > 0
+
+    def questions(self, bot: int) -> tuple[list[int], list[State]]:
+        """Return the slots of the games in which a bot is asked, and copies of their states."""
+        slots, copies = [], []
+        for game in self._asked[bot]:
+            slots.append(game.slot)
+            copies.append(states.wrap(game.table.copy()))
+        return slots, copies
+
     def request(self, bot: int) -> bytes:
-        """Return the decisions that wait for a bot, if any, which it must now answer."""
-        asked = self._asked[bot] = self._waiting[bot]
-        self._waiting[bot] = []
+        """Return the same as `questions`, for a host."""
+        asked = self._asked[bot]
         request = bytearray(len(asked) * self._record_size)
         out: Any = request
         at = 0
@@ -121,7 +133,7 @@ class Referee:
         return bytes(request)
 
     def asked(self, bot: int) -> int:
-        """Return the number of decisions in a bot's last request."""
+        """Return the number of decisions that a bot is asked."""
         return len(self._asked[bot])
 
     def take_answers(self, bot: int, answers: bytes) -> list[tuple[int, int]]:

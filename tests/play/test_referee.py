@@ -86,7 +86,7 @@ def test_a_game_is_the_same_alone_and_in_step(bots):
 
 def waiting_referee(bots):
     referee = Referee(Batch(bots, Rules(), secret_key("test"), [0]), [0])
-    assert referee.request(0)
+    assert referee.call_on(0)
     return referee
 
 
