@@ -37,7 +37,7 @@ def pig_from_python(games: int = 2000) -> RandomPlay:
     return _fastest(play, games)
 
 
-def ours_from_python(games: int = 3000) -> RandomPlay:
+def ours_from_python(games: int = 3000, tries: int = _TRIES) -> RandomPlay:
     """The bare loop. In the base game every outcome of chance is equally likely."""
     opening, choice = State(2), Random(1).choice
 
@@ -50,7 +50,7 @@ def ours_from_python(games: int = 3000) -> RandomPlay:
                 steps += 1
         return steps
 
-    return _fastest(play, games)
+    return _fastest(play, games, tries)
 
 
 def playouts_a_second(rules: Rules, games: int = 20_000) -> float:
@@ -73,11 +73,11 @@ def seconds_a_call(call: Callable[[], object], calls: int = 300_000) -> float:
     return min(timeit.repeat(call, number=calls, repeat=_TRIES)) / calls
 
 
-def _fastest(play: Callable[[], int], games: int) -> RandomPlay:
-    tries = []
-    for _ in range(_TRIES):
+def _fastest(play: Callable[[], int], games: int, tries: int = _TRIES) -> RandomPlay:
+    results = []
+    for _ in range(tries):
         started = time.perf_counter()
         steps = play()
         seconds = time.perf_counter() - started
-        tries.append(RandomPlay(seconds / steps, games / seconds))
-    return min(tries)
+        results.append(RandomPlay(seconds / steps, games / seconds))
+    return min(results)

@@ -27,18 +27,18 @@ def engine(_: Path) -> Iterator[Row]:
 
 
 def random_bots(folder: Path) -> Iterator[Row]:
-    field = copies(["random"], 4, folder / "field"), "--games", 15_000, "--fresh"
-    # Taken in turns, and the best of each kept, so that a shared machine's bad spells cancel.
+    field = copies(["random"], 4, folder / "field"), "--games", 10_000, "--fresh"
+    # The same number of games each, in turns and averaged: a shared machine's speed wanders.
     tries = [
         (
-            engine_speed.ours_from_python().games_a_second,
+            engine_speed.ours_from_python(games=60_000, tries=1).games_a_second,
             command.run(*field, "--trusted", "--workers=1", out=folder / "out").rate,
             command.run(*field, "--trusted", "--workers=2", out=folder / "out").rate,
             command.run(*field, "--workers=2", out=folder / "out").rate,
         )
-        for _ in range(2)
+        for _ in range(3)
     ]
-    bare, one, two, boxed = map(max, *tries)
+    bare, one, two, boxed = map(statistics.harmonic_mean, zip(*tries, strict=True))
     yield _rates("`--trusted`, one worker, beside a bare loop", one, bare, 0.7)
     yield _rates("Two workers beside one", two, one, 1.6)
     yield _rates("Sandboxed beside `--trusted`, two workers", boxed, two, 1 / 3)

@@ -66,9 +66,10 @@ class Answerer:
         answers = bytearray(4 * len(slots))
         out: Any = answers
         mishaps: list[Mishap] = []
-        if not self._reseeds:
+        if not self._in_step:
+            self._woke = process_time()
+        elif not self._reseeds:
             global_random.were_used()
-        self._woke = process_time()
         for at in range(len(answers) // 4):
             code = self._decide(slots[at], questions[at], mishaps)
             for place in range(4):

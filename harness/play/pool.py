@@ -153,7 +153,9 @@ def _work(pipe: Any, limits: Limits, most_hosts: int, path: list[str], parent: i
     sys.path[:] = path
     sys.dont_write_bytecode = True
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # standard output is for results alone
-    gc.freeze()  # play makes many objects, and each full collection would go over all imports
+    # Play makes many short-lived objects and few cycles, so the collector can do much less.
+    gc.freeze()
+    gc.set_threshold(20_000)
     with Arena(limits, most_hosts) as arena, contextlib.suppress(EOFError, ConnectionError):
         while True:
             perform, task = pickle.loads(pipe.recv_bytes())

@@ -17,6 +17,7 @@ import mk_tourney.engine.legal as legal
 import mk_tourney.engine.state as states
 import mk_tourney.engine.turn as turn
 import mk_tourney.harness.play.dice as luck
+from mk_tourney.engine.actions import Action
 from mk_tourney.engine.rules import TURN_LIMIT
 from mk_tourney.engine.state import State
 from mk_tourney.engine.table import Table
@@ -34,12 +35,12 @@ class Game:
         self.seating: list[int] = luck.seating(batch.key, number, seats)
         dice_number = number // seats if batch.shared_dice else number
         self.dice = Dice(luck.derive(batch.key, b"dice", dice_number))
-        self.moves: list[int] = []
+        self.moves: list[Action] = []
         self.faults: list[Fault] = []
         self.in_the_running: int = (1 << seats) - 1
 
     def take(self, action: int) -> None:
-        self.moves.append(action)
+        self.moves.append(actions.from_code(action))
         turn.apply(self.table, action)
 
     def advance(self) -> bool:
@@ -161,7 +162,7 @@ class Referee:
     def history(self, slot: int) -> tuple[tuple[str, ...], tuple[Fault, ...]]:
         """Return a game's moves and faults so far."""
         game = self._games[slot]
-        return tuple([actions.from_code(move)._text for move in game.moves]), tuple(game.faults)
+        return tuple(map(str, game.moves)), tuple(game.faults)
 
     def forfeit(self, slot: int, kind: str, message: str, traceback: str) -> None:
         """Take the seat that was asked out of the running, and play on."""
