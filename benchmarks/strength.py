@@ -85,12 +85,12 @@ def searcher(matches: Matches, folder: Path) -> Iterator[Row]:
 
 
 def turn_limit(matches: Matches, _: Path) -> Iterator[Row]:
-    """Random tables of all house bots, of every size, in each rule set."""
+    """Random tables of all house bots, of every size, in each rule set. The searcher is slow."""
     rng, everyone = Random(1), (*SCRIPTED_BOTS, "random", "champion", "searcher")
     boxes = [chosen for size in range(3) for chosen in itertools.combinations(EXPANSIONS, size)]
     for rules in itertools.starmap(Rules, itertools.product(boxes, MARKETS)):
         tables = [rng.sample(everyone, rng.randint(2, rules.max_players)) for _ in range(30)]
-        scores = [matches.score(table, 120, rules) for table in tables]
+        scores = [matches.score(t, 20 if "searcher" in t else 120, rules) for t in tables]
         unfinished, games = (sum(s.unfinished for s in scores), sum(s.games for s in scores))
         yield f"At the turn limit: {_edition(rules)}", f"{unfinished} of {games:,} games"
 
