@@ -4,6 +4,8 @@ BIN := .venv/bin
 BASE ?= origin/main
 # Many tests wait on other processes, so there are more of them at once than cores.
 PYTEST := $(BIN)/pytest -q -n 3 --dist worksteal
+# The tests of what gets compiled. The rest would only repeat themselves, slowly.
+BOTH_BUILDS := tests/engine tests/bots tests/play/test_referee.py tests/harness/test_run.py
 
 .PHONY: run test setup dev lint test-interpreted test-install check-submissions leaderboards \
 	site bench strength train clean help
@@ -20,11 +22,11 @@ dev:
 test: dev  ## run the tests
 	$(PYTEST) $(ARGS)
 
-test-interpreted: dev  ## run them against the build that needs no C compiler
+test-interpreted: dev  ## test the build that needs no C compiler
 	rm -rf build/interpreted build/lib
 	MK_TOURNEY_INTERPRETED=1 $(BIN)/pip install -q --no-deps --no-build-isolation \
 		--target build/interpreted .
-	PYTHONPATH="$(CURDIR)/build/interpreted" MK_TOURNEY_INTERPRETED=1 $(PYTEST) $(ARGS)
+	PYTHONPATH="$(CURDIR)/build/interpreted" MK_TOURNEY_INTERPRETED=1 $(PYTEST) $(BOTH_BUILDS) $(ARGS)
 
 test-install: dev  ## install from a wheel, an sdist and git, and play from each
 	$(BIN)/pytest -q -m install $(ARGS)

@@ -1,6 +1,7 @@
 """Puts one bot through its trials, in a worker, and gathers what they show."""
 
 import itertools
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -15,9 +16,9 @@ from mk_tourney.harness.report import Fault
 
 _MOST_ROUNDS = 5  # of one game at each table: the bot then has had every seat
 _STRENGTH_GAMES = 400  # against each yardstick, at most
-_FEWEST_STRENGTH_GAMES = 4
+_FEWEST_STRENGTH_GAMES = 8
 _REPEATED_GAMES = 8
-# CPU seconds that a bot gets for each of the two optional parts. A slow one plays fewer games.
+# After so many seconds, each of the two long parts starts no more games than it must.
 _BUDGET = 4.0
 
 _ON_STATE = (
@@ -101,21 +102,24 @@ class _Examiner:
     def _try_every_table(self) -> None:
         tables = [*trials.rule_trials(), *trials.decision_trials()]
         games = [(trial, trial.numbers(self._examination.seed)) for trial in tables]
+        deadline = time.monotonic() + _BUDGET
         for _ in range(_MOST_ROUNDS):
             for trial, numbers in games:
                 self._play(trial, [next(numbers)])
             self._stop_if_failed()
-            if self.findings.cpu_seconds > _BUDGET:
+            if time.monotonic() > deadline:
                 return
 
     def _measure_strength(self) -> None:
         yardsticks = trials.strength_trials()
-        affordable = int(_BUDGET / len(yardsticks) / max(self.findings.seconds_a_game, 1e-6))
-        games = max(_FEWEST_STRENGTH_GAMES, min(_STRENGTH_GAMES, affordable // 2 * 2))
         for trial in yardsticks:
-            rows = itertools.starmap(GameRow, self._play(trial, range(games)).rows)
-            self.findings.wins[trial.name] = sum(row.winning_bot == 0 for row in rows), games
-            self._stop_if_failed()
+            deadline, won, games = time.monotonic() + _BUDGET / len(yardsticks), 0, 0
+            while games < _STRENGTH_GAMES and (not games or time.monotonic() < deadline):
+                more = range(games, min(_STRENGTH_GAMES, max(_FEWEST_STRENGTH_GAMES, 2 * games)))
+                rows = itertools.starmap(GameRow, self._play(trial, more).rows)
+                won, games = won + sum(row.winning_bot == 0 for row in rows), more.stop
+                self._stop_if_failed()
+            self.findings.wins[trial.name] = won, games
 
     def _warn(self, changed: Sequence[str], depends_on_other_games: bool) -> None:
         warnings = self.findings.warnings
@@ -127,8 +131,7 @@ class _Examiner:
             warnings.append((f"it carries state from game to game{what}, {effect}.", _ON_STATE))
         if not self.findings.repeats:
             warnings.append(("it does not repeat under one seed.", _ON_REPEATING))
-        won, games = self.findings.wins["random"]
-        if won == 0 and games >= 10:
+        if self.findings.wins["random"][0] == 0:
             warnings.append(("it never beat random.", "Does choose_build return its choice?"))
         if self.findings.longest_game > self._examination.time_limit / 2:
             warnings.append(("it uses over half its time.", "A slower machine may forfeit it."))

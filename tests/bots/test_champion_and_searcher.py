@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sample_games import RULE_SETS, house_bot, label, play, sample_states
+from sample_games import RULE_SETS, house_bot, label, play, sample_states, scaled
 from support import CHECKOUT
 
 from mk_tourney.bots import Rules
@@ -44,7 +44,7 @@ def test_it_beats_the_best_scripted_bots(name, rivals, rules, floor):
 
 @pytest.mark.parametrize("rules", RULE_SETS, ids=label)
 def test_the_champion_answers_every_decision_legally(rules):
-    states = list(sample_states(rules, rules.max_players, seed=1, share=0.05))
+    states = list(sample_states(rules, rules.max_players, seed=1, share=scaled(0.05, 0.005)))
     decisions = [state for state in states if not (state.is_chance or state.is_over)]
     assert decisions
     for state in decisions:

@@ -36,7 +36,8 @@ def test_invariants_hold_with_every_combination_of_options(rules):
     for seed, variant in enumerate(EVERY_RULES):
         if label(variant) != label(rules):
             continue
-        for players in table_sizes(rules):
+        sizes = table_sizes(rules)
+        for players in scaled(sizes, [sizes[seed % len(sizes)]]):
             for state in sample_states(variant, players, 10 * seed + players, 0.005):
                 check_state(state)
                 if not state.is_over:

@@ -7,7 +7,8 @@ class FreeMoney:
         return [Action.parse("build radio_tower")]
 
 
-mk_tourney.engine.State = mk_tourney.engine.state.State = FreeMoney
+mk_tourney.engine.State = FreeMoney
+mk_tourney.engine.legal.allows = lambda table, action: True
 
 
 class PatchesEngine(Bot):
