@@ -9,7 +9,8 @@ from typing import TypeGuard
 
 from mk_tourney.harness.checkup.examination import Examination, Findings, examine
 from mk_tourney.harness.checkup.trials import OPPONENTS
-from mk_tourney.harness.discovery import Finder, LoadFailure, without_clashes
+from mk_tourney.harness.discovery import Finder
+from mk_tourney.harness.entries import LoadFailure, without_clashes
 from mk_tourney.harness.names import house_names
 from mk_tourney.harness.play.pool import Pool
 from mk_tourney.harness.play.work import BotSpec, Limits

@@ -7,7 +7,7 @@ from statistics import NormalDist
 from mk_tourney.engine import State
 from mk_tourney.harness.checkup import trials
 from mk_tourney.harness.checkup.examination import Failure, Findings
-from mk_tourney.harness.discovery import LoadFailure
+from mk_tourney.harness.entries import LoadFailure
 from mk_tourney.harness.play.work import Limits
 from mk_tourney.harness.publish import wording
 from mk_tourney.harness.publish.terminal import wrapped
