@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BASE ?= origin/main
 # Many tests wait on other processes, so there are more of them at once than cores.
-PYTEST := $(BIN)/pytest -q -n 3 --dist worksteal
+PYTEST := $(BIN)/pytest -q -n 4 --dist worksteal
 # The tests of what gets compiled. The rest would only repeat themselves, slowly.
 BOTH_BUILDS := tests/engine tests/bots tests/play/test_referee.py tests/harness/test_run.py
 

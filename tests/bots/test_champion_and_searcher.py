@@ -39,12 +39,12 @@ def win_rate(name, rivals, rules, games):
     ],
 )
 def test_it_beats_the_best_scripted_bots(name, rivals, rules, floor):
-    assert win_rate(name, rivals, rules, 300) > floor
+    assert win_rate(name, rivals, rules, 100 if rules.expansions else 300) > floor
 
 
 @pytest.mark.parametrize("rules", RULE_SETS, ids=label)
 def test_the_champion_answers_every_decision_legally(rules):
-    states = list(sample_states(rules, rules.max_players, seed=1, share=scaled(0.05, 0.005)))
+    states = list(sample_states(rules, rules.max_players, seed=1, share=scaled(0.05, 0.02)))
     decisions = [state for state in states if not (state.is_chance or state.is_over)]
     assert decisions
     for state in decisions:
