@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mk_tourney.engine import Rules
 from mk_tourney.harness.discovery import Finder
 from mk_tourney.harness.play.arena import Arena
-from mk_tourney.harness.play.work import Batch, BatchResult, BotSpec, GameRow, Limits, secret_key
+from mk_tourney.harness.play.work import Batch, BatchResult, GameRow, Limits, secret_key
 
 _LIMITS = Limits(trusted=True)
 _GAMES_A_BATCH = 60
@@ -39,12 +39,16 @@ class Matches:
         self._spec = cache(finder.one)
         self._pool = pool
 
-    def play(self, bots: Sequence[str], games: int, rules: Rules) -> Iterator[BatchResult]:
+    def play(
+        self, bots: Sequence[str], games: int, rules: Rules, keep_moves: bool = False
+    ) -> Iterator[BatchResult]:
         """Seats rotate. The dice depend on the number of games, and not on the bots."""
         table = [dataclasses.replace(self._spec(bot), name=str(at)) for at, bot in enumerate(bots)]
         key = secret_key(games, rules.to_dict())
         spans = [range(games)[at : at + _GAMES_A_BATCH] for at in range(0, games, _GAMES_A_BATCH)]
-        return self._pool.map(_play, [_batch(table, rules, key, span) for span in spans])
+        kept = games if keep_moves else 0
+        batches = [Batch(tuple(table), rules, key, span, kept) for span in spans]
+        return self._pool.map(_play, batches)
 
     def score(self, bots: Sequence[str], games: int, rules: Rules | None = None) -> Score:
         wins = unfinished = faults = 0
@@ -60,10 +64,6 @@ class Matches:
 
 def finder() -> Finder:
     return Finder(_LIMITS)
-
-
-def _batch(table: Sequence[BotSpec], rules: Rules, key: bytes, numbers: range) -> Batch:
-    return Batch(tuple(table), rules, key, numbers, keep_moves_below=numbers.stop)
 
 
 @cache

@@ -19,7 +19,7 @@ from benchmarks.habits import habits
 from benchmarks.matches import Matches, Score, finder
 from mk_tourney.bots.house.searcher import DUEL_PLAN
 from mk_tourney.engine import Rules, ShoppingList
-from mk_tourney.engine.rules import EXPANSIONS, MARKETS
+from mk_tourney.engine.rules import EXPANSION_SETS, EXPANSIONS, MARKETS
 from training.climb import SEED, items_in_play, mutate, stored_lists, tune
 
 GAMES = 10_000
@@ -87,8 +87,7 @@ def searcher(matches: Matches, folder: Path) -> Iterator[Row]:
 def turn_limit(matches: Matches, _: Path) -> Iterator[Row]:
     """Random tables of all house bots, of every size, in each rule set. The searcher is slow."""
     rng, everyone = Random(1), (*SCRIPTED_BOTS, "random", "champion", "searcher")
-    boxes = [chosen for size in range(3) for chosen in itertools.combinations(EXPANSIONS, size)]
-    for rules in itertools.starmap(Rules, itertools.product(boxes, MARKETS)):
+    for rules in itertools.starmap(Rules, itertools.product(EXPANSION_SETS, MARKETS)):
         tables = [rng.sample(everyone, rng.randint(2, rules.max_players)) for _ in range(30)]
         scores = [matches.score(t, 20 if "searcher" in t else 120, rules) for t in tables]
         unfinished, games = (sum(s.unfinished for s in scores), sum(s.games for s in scores))

@@ -1,6 +1,7 @@
 """The numbering of cards and landmarks. Income goes through the kinds in this order."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from mk_tourney.engine import codes
 from mk_tourney.engine.cards import CARDS, LANDMARKS, Card
@@ -38,3 +39,13 @@ def item_number(item_id: str) -> int:
     if item_id not in ITEM_NUMBERS:
         raise ValueError(f"{item_id!r} is no card or landmark{did_you_mean(item_id, ITEM_IDS)}")
     return ITEM_NUMBERS[item_id]
+
+
+def in_play(item_ids: Iterable[str], expansions: Sequence[str]) -> list[str]:
+    """Return those of the cards and landmarks that a game has, in the order given.
+
+    >>> in_play(["sushi_bar", "cafe", "winery"], ["harbor"])
+    ['sushi_bar', 'cafe']
+    """
+    boxes = (None, *expansions)
+    return [item for item in item_ids if (CARDS.get(item) or LANDMARKS[item]).expansion in boxes]

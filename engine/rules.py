@@ -12,6 +12,7 @@ RULES_REVISION = 1
 TURN_LIMIT = 1000
 
 EXPANSIONS = ("harbor", "millionaires_row")
+EXPANSION_SETS = ((), *((name,) for name in EXPANSIONS), EXPANSIONS)
 MARKETS = ("full", "ten_piles", "five_five_two")
 RESTAURANT_ORDERS = ("clockwise", "counterclockwise")
 SWITCHES = ("reroll_same_dice", "extra_turns_chain", "swap_optional")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from mk_tourney.engine import CARDS, LANDMARKS, Rules
-from mk_tourney.engine.items import ITEM_IDS
+from mk_tourney.engine import Rules
+from mk_tourney.engine.items import ITEM_IDS, in_play
 from mk_tourney.harness import store_file
 from mk_tourney.harness.schedule import Fixture
 from mk_tourney.harness.store import Store
@@ -20,8 +20,7 @@ class Tally:
     def __init__(
         self, store: Store, fixtures: Iterable[Fixture], names: Sequence[str], rules: Rules
     ) -> None:
-        in_play = (None, *rules.expansions)
-        self.items = [i for i in ITEM_IDS if (CARDS.get(i) or LANDMARKS[i]).expansion in in_play]
+        self.items = in_play(ITEM_IDS, rules.expansions)
         self.outcomes: Counter[tuple[tuple[str, ...], int | None]] = Counter()
         self.games, self.turns, self.microseconds = np.zeros((3, len(names)))
         self.towns = np.zeros((len(names), len(self.items)))

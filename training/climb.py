@@ -15,6 +15,7 @@ from mk_tourney.bots.house import (
     restaurants,
     store_rush,
 )
+from mk_tourney.engine.items import in_play
 
 HOUSE_LISTS = tuple(
     bot.PLAN for bot in (store_rush, cheese, gambler, raider, furniture, blue_spread, restaurants)
@@ -29,9 +30,7 @@ MOST_ENTRIES = 14
 
 
 def items_in_play(rules: Rules) -> list[str]:
-    in_play = (None, *rules.expansions)
-    cards = [card.id for card in CARDS.values() if card.expansion in in_play]
-    return cards + [mark.id for mark in LANDMARKS.values() if mark.expansion in in_play]
+    return in_play([*CARDS, *LANDMARKS], rules.expansions)
 
 
 def mutate(plan: ShoppingList, items: Sequence[str], rng: Random) -> ShoppingList:

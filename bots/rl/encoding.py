@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mk_tourney.bots.questions import QUESTIONS
 from mk_tourney.engine import CARDS, LANDMARKS, Action, IllegalAction, Rules, State
+from mk_tourney.engine.items import in_play
 
 # Counts are divided by these, and cut off at 1.
 _MOST_COINS = 100
@@ -31,10 +32,9 @@ class Encoding:
     def __init__(self, players: int = 2, rules: Rules | None = None) -> None:
         self._players = players
         self._expansions = State(players, rules).rules.expansions
-        in_play = (None, *self._expansions)
-        self._cards = [card.id for card in CARDS.values() if card.expansion in in_play]
+        self._cards = in_play(CARDS, self._expansions)
         self._ordinary = [card for card in self._cards if CARDS[card].colour != "purple"]
-        self._landmarks = [mark.id for mark in LANDMARKS.values() if mark.expansion in in_play]
+        self._landmarks = in_play(LANDMARKS, self._expansions)
         self._cards_close = "millionaires_row" in self._expansions
 
         limits = dict(self._features())

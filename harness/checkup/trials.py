@@ -8,7 +8,7 @@ from mk_tourney.bots.questions import QUESTIONS
 from mk_tourney.bots.testing import position
 from mk_tourney.engine import Rules, State
 from mk_tourney.engine.errors import did_you_mean
-from mk_tourney.engine.rules import EXPANSIONS, MARKETS, RESTAURANT_ORDERS, SWITCHES
+from mk_tourney.engine.rules import EXPANSION_SETS, MARKETS, RESTAURANT_ORDERS, SWITCHES
 from mk_tourney.harness.errors import UsageError
 from mk_tourney.harness.play.dice import seating
 from mk_tourney.harness.play.work import Batch, BotSpec, secret_key
@@ -47,12 +47,11 @@ class Trial:
 
 def rule_trials() -> list[Trial]:
     """Every table size with every market and set of expansions, the plainest first."""
-    boxes = [chosen for size in range(3) for chosen in itertools.combinations(EXPANSIONS, size)]
     # The tables take turns at the combinations of the four options, starting with the default.
     switches = [(getattr(Rules(), name), not getattr(Rules(), name)) for name in SWITCHES]
     options = itertools.cycle(itertools.product(RESTAURANT_ORDERS, *switches))
     trials = []
-    for expansions, market in itertools.product(boxes, MARKETS):
+    for expansions, market in itertools.product(EXPANSION_SETS, MARKETS):
         for seats in range(2, Rules(expansions).max_players + 1):
             order, *switched = next(options)
             chosen = dict(zip(SWITCHES, switched, strict=True))
