@@ -8,7 +8,7 @@ from mk_tourney.engine.errors import did_you_mean
 
 # Raise this with any change that alters how a game goes: stored games are then played again.
 RULES_REVISION = 1
-# The rules know no draw, so playouts and tournaments give up on a game at this turn.
+# The rules know no draw, so playouts and tournaments give up on a game after so many turns.
 TURN_LIMIT = 1000
 
 EXPANSIONS = ("harbor", "millionaires_row")

@@ -13,6 +13,7 @@ from mk_tourney.harness.errors import UsageError
 
 MAX_CONFIG_BYTES = 1 << 20
 
+_ONE_RUN_ONLY = ("fresh", "retry_faults")
 _PLURALS = {"expansions": "expansion", "rules": "rule"}
 # No-break spaces come with text copied from a page. Inside a string they are left alone.
 _STRING_OR_ODD_SPACE = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|[\u00a0\u2007\u202f]""")
@@ -25,9 +26,12 @@ def read_config(file: Path) -> dict[str, Any]:
     for key, value in _parse(file).items():
         name = _PLURALS.get(options.spelling(key), options.spelling(key))
         if name not in options.READERS:
-            known = [option.replace("_", "-") for option in options.READERS]
+            known = [o.replace("_", "-") for o in options.READERS if o not in _ONE_RUN_ONLY]
             hint = did_you_mean(key, known) or f". The keys are {', '.join(known)}"
             raise UsageError(f"{file}: unknown key {key[:80]!r}{hint}.")
+        if name in _ONE_RUN_ONLY:
+            flag = f"--{name.replace('_', '-')}"
+            raise UsageError(f"{file}: {key} would drop games on every run. Pass {flag} instead.")
         if name in settings:
             raise UsageError(f"{file}: {key} is set twice, in two spellings. Remove one.")
         try:

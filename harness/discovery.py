@@ -14,13 +14,15 @@ from mk_tourney.harness import sources
 from mk_tourney.harness.entries import LoadFailure, read_entries, without_clashes
 from mk_tourney.harness.errors import TourneyError, UsageError
 from mk_tourney.harness.names import folded, house_names, name_problem
+from mk_tourney.harness.near_misses import near_misses
 from mk_tourney.harness.play import wire
 from mk_tourney.harness.play.host_process import HostProcess
 from mk_tourney.harness.play.launcher import Launcher
 from mk_tourney.harness.play.mishaps import Breakdown
 from mk_tourney.harness.play.work import BotSpec, Limits
 from mk_tourney.harness.report import MAX_BOTS
-from mk_tourney.harness.sources import BotSource
+from mk_tourney.harness.sources import BotSource, real_path
+from mk_tourney.harness.text import listed
 
 _LOADING_AT_ONCE = 8  # more than the cores, so that imports that hang wait side by side
 
@@ -75,13 +77,13 @@ class Finder:
     def find(self, wanted: Sequence[str]) -> list[BotSpec | LoadFailure]:
         """Return what the arguments name, each once, without looking for clashes."""
         if not wanted:
-            self.skipped += sources.near_misses(sources.SUBMITTED)
+            self.skipped += near_misses(sources.SUBMITTED)
             return _within_limit(self._load(sources.default_sources()))
         if len(wanted) > MAX_BOTS:
             raise _too_many(len(wanted))
         at_paths = {argument: _sources_at(argument) for argument in wanted if is_path(argument)}
-        self.skipped += [miss for path in at_paths for miss in sources.near_misses(Path(path))]
-        self._load([source for listed in at_paths.values() for source in listed])
+        self.skipped += [miss for path in at_paths for miss in near_misses(Path(path))]
+        self._load([source for offered in at_paths.values() for source in offered])
         entries = []
         for argument in wanted:
             found = (
@@ -94,7 +96,7 @@ class Finder:
         """Return the one bot that an argument names, or say why there is none."""
         entries = self.find([argument])
         if len(entries) != 1:
-            names = ", ".join(entry.name for entry in entries[:10]) or "none"
+            names = listed([entry.name for entry in entries]) or "none"
             raise UsageError(
                 f"{argument} stands for {len(entries)} bots ({names}), and one is needed here. "
                 "Give a file with one bot: a class whose name starts with _ is left out."
@@ -112,21 +114,23 @@ class Finder:
             entries = load(candidates)
             if matches := [entry for entry in entries if folded(entry.name) == folded(name)]:
                 return matches
+        if Path(name).is_dir():
+            raise _no_bots_in(name)
         folders = [path.name for path in Path().iterdir() if path.is_dir()]
         hint = did_you_mean(name, [*(entry.name for entry in entries), *folders])
         if Path(f"{name[:100]}.py").is_file():
             hint = f" (did you mean the file {name}.py?)"
         raise UsageError(f"no bot is named {name[:100]!r}{hint}. `mk-tourney bots` lists them.")
 
-    def _load_confined(self, listed: Iterable[BotSource]) -> list[BotSpec | LoadFailure]:
+    def _load_confined(self, offered: Iterable[BotSource]) -> list[BotSpec | LoadFailure]:
         """--trusted speaks for the bots that were named, not for all that a search would import."""
         if not self._launcher.limits.trusted:
-            return self._load(listed)
+            return self._load(offered)
         with Finder(replace(self._launcher.limits, trusted=False)) as confined:
-            return confined._load(listed)
+            return confined._load(offered)
 
-    def _load(self, listed: Iterable[BotSource]) -> list[BotSpec | LoadFailure]:
-        by_place = {(Path(source.path).resolve(), source.entry_point): source for source in listed}
+    def _load(self, offered: Iterable[BotSource]) -> list[BotSpec | LoadFailure]:
+        by_place = {(real_path(source.path), source.entry_point): source for source in offered}
         if len(by_place) > MAX_BOTS:
             raise _too_many(len(by_place))
         new = [place for place in by_place if place not in self._loaded]
@@ -157,10 +161,15 @@ class Finder:
 
 
 def is_path(argument: str, base: Path = Path()) -> bool:
-    """Tell a file or folder from a bot's name."""
+    """Tell a file or folder from a bot's name. A bare word is a folder only if that holds bots."""
     if name_problem(argument):
         return True
-    return (base / argument).is_dir() and folded(argument) not in house_names()
+    if folded(argument) in house_names() or not (base / argument).is_dir():
+        return False
+    try:
+        return bool(sources.sources_at(base / argument))
+    except OSError:
+        return True  # reading it as a folder will say why
 
 
 def _sources_at(argument: str) -> list[BotSource]:
@@ -169,20 +178,26 @@ def _sources_at(argument: str) -> list[BotSource]:
         if not argument or not path.exists():
             nearby = [str(e) for e in path.parent.glob("*") if e.is_dir() or sources.is_entry(e)]
             hint = did_you_mean(argument, nearby) or did_you_mean(argument, house_names())
-            if "*" in argument or "\\" in argument:
-                hint = ": write / between folders, and name a folder in place of a pattern"
+            if "\\" in argument:
+                hint = ": write / between folders"
+            elif "*" in argument:
+                hint = ": name the folder in place of a pattern"
             raise UsageError(f"there is no bot, file or folder {argument!r}{hint}.")
         if not path.is_dir() and path.suffix.lower() != ".py":
             hint = " For settings, use --config." if path.suffix.lower() == ".toml" else ""
             raise UsageError(f"{argument} is not a bot: give a .py file or a folder.{hint}")
-        listed = sources.sources_at(path)
+        offered = sources.sources_at(path)
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot read {argument[:200]!r}: {error.args[-1]}.") from None
-    if not listed and path.resolve().parts[-2:] != sources.SUBMITTED.parts:
-        raise UsageError(
-            f"the folder {argument} holds no bots: no .py file, and no folder with an __init__.py."
-        )
-    return listed
+    if not offered and real_path(path).parts[-2:] != sources.SUBMITTED.parts:
+        raise _no_bots_in(argument)
+    return offered
+
+
+def _no_bots_in(folder: str) -> UsageError:
+    return UsageError(
+        f"the folder {folder} holds no bots: no .py file, and no folder with an __init__.py."
+    )
 
 
 def _within_limit(entries: list[BotSpec | LoadFailure]) -> list[BotSpec | LoadFailure]:

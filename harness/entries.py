@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mk_tourney.harness.names import folded, name_problem
+from mk_tourney.harness.names import MAX_NAME_LENGTH, folded, name_problem
 from mk_tourney.harness.play import wire
 from mk_tourney.harness.play.work import BotSpec
 from mk_tourney.harness.sources import BotSource
+from mk_tourney.harness.text import listed
 
 _MAX_BOTS_A_SOURCE = 1000
 _LONGEST_DESCRIPTION = 200
@@ -86,6 +87,8 @@ def _read_entry(item: object, source: BotSource, fingerprint: str) -> BotSpec | 
 
 
 def _clash(bot: BotSpec, namesakes: list[BotSpec]) -> LoadFailure:
-    origins = " and ".join(sorted(namesake.source.origin for namesake in namesakes)[:5])
-    reason = f"the name {bot.name} clashes: {origins} use it. Rename one."
+    others = listed(sorted(other.source.origin for other in namesakes if other is not bot), 4)
+    cut = f" (a name keeps {MAX_NAME_LENGTH} characters)" * (len(bot.name) == MAX_NAME_LENGTH)
+    reason = f"the name {bot.name} clashes: {bot.source.origin} shares it with {others}{cut}."
+    reason += " Rename one."
     return LoadFailure(bot.name, bot.source.origin, reason)

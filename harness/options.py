@@ -110,6 +110,8 @@ def bots(value: object) -> tuple[str, ...]:
 
 def expansions(value: object) -> tuple[str, ...]:
     words = [word for entry in _several(value) for word in str(entry).split(",")]
+    if [spelling(word) for word in words] == ["none"]:
+        return ()
     return tuple(choice(word, rules.EXPANSIONS) for word in words)
 
 

@@ -14,7 +14,7 @@ from mk_tourney.harness.report import Conditions, Entry, KeptGame, Report
 from mk_tourney.harness.roster import Roster
 from mk_tourney.harness.schedule import Fixture
 from mk_tourney.harness.standings import Standings, settle
-from mk_tourney.harness.store import Store
+from mk_tourney.harness.store import Confinement, Store
 from mk_tourney.harness.tally import Tally
 from mk_tourney.harness.text import counted
 
@@ -158,7 +158,7 @@ def _disqualified(roster: Roster, verdict: Disqualification, shelf: _Shelf) -> E
 def _conditions(roster: Roster, standings: Standings, store: Store) -> Conditions:
     terms, schedule = roster.terms, standings.schedule
     fixtures = standings.fixtures or [v.offences[0].fixture for v in standings.disqualified]
-    held = [layers for layers in {store.layers(f.label) for f in fixtures} if layers is not None]
+    held = store.confinement(f.label for f in fixtures) or Confinement.of((), terms.limits)
     return Conditions(
         format=terms.format,
         players=terms.players,
@@ -168,10 +168,10 @@ def _conditions(roster: Roster, standings: Standings, store: Store) -> Condition
         sampled=schedule.sampled,
         rounds=schedule.rounds,
         rating=terms.rating,
-        time_limit=terms.limits.time,
-        memory_limit=terms.limits.memory,
-        trusted=terms.limits.trusted,
-        sandbox=tuple(layer for layer in LAYERS if held and all(layer in each for each in held)),
+        time_limit=held.time_limit,
+        memory_limit=held.memory_limit,
+        trusted=held.trusted,
+        sandbox=tuple(layer for layer in LAYERS if layer in held.layers),
         version=roster.version,
         title=terms.title,
     )

@@ -1,6 +1,5 @@
 """What a run leaves in the store about itself, so that its report can be made again without it."""
 
-import dataclasses
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
@@ -11,6 +10,7 @@ from mk_tourney.harness.discovery import Field
 from mk_tourney.harness.play.work import Limits
 from mk_tourney.harness.settings import Terms
 from mk_tourney.harness.store import Store
+from mk_tourney.harness.text import listed
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,16 @@ class Roster:
             version=version("mk-tourney"),
         )
 
+    def changes_since(self, earlier: "Roster") -> str:
+        """Say which bots are new, changed and gone, if any are."""
+        now, before = self.fingerprints, earlier.fingerprints
+        groups = {
+            "New": [name for name in now if name not in before],
+            "Changed": [name for name in now if before.get(name, now[name]) != now[name]],
+            "Gone": [name for name in before if name not in now],
+        }
+        return " ".join(f"{what}: {listed(names)}." for what, names in groups.items() if names)
+
     def save(self, store: Store) -> None:
         terms = self.terms
         store.set_meta(
@@ -44,7 +54,9 @@ class Roster:
                 "max_games": terms.max_games,
                 "rating": terms.rating,
                 "title": terms.title,
-                "limits": dataclasses.asdict(terms.limits),
+                "time_limit": terms.limits.time,
+                "memory_limit": terms.limits.memory,
+                "trusted": terms.limits.trusted,
                 "fingerprints": self.fingerprints,
                 "descriptions": self.descriptions,
                 "failures": self.failures,
@@ -66,8 +78,8 @@ class Roster:
                 rounds=run["rounds"],
                 max_games=run["max_games"],
                 rating=run["rating"],
-                limits=Limits(**run["limits"]),
-                title=run.get("title"),
+                limits=Limits(run["time_limit"], run["memory_limit"], run["trusted"]),
+                title=run["title"],
             )
             failures = [(name, reason) for name, reason in run["failures"]]
             bots = run["fingerprints"], run["descriptions"]

@@ -55,6 +55,8 @@ def make_settings(flags: Mapping[str, object]) -> Settings:
             filed = read_config(options.path(flags["config"]))
         except options.BadValue as error:
             raise UsageError(f"--config {error}.") from None
+    if given.get("trusted") or given.get("require_sandbox"):  # either overrides its opposite
+        filed |= {"trusted": False, "require_sandbox": False}
     chosen = filed | given
     terms = Terms(
         format=chosen.get("format", "round-robin"),
@@ -72,7 +74,7 @@ def make_settings(flags: Mapping[str, object]) -> Settings:
         raise UsageError("--rounds is for a Swiss: add --format swiss, or leave it out.")
     return Settings(
         terms=terms,
-        bots=chosen.get("bots", ()),
+        bots=given.get("bots") or filed.get("bots", ()),
         seed=chosen.get("seed"),
         out=chosen.get("out") or LOCAL_FOLDER / _folder_name(terms, chosen.get("seed")),
         workers=chosen.get("workers") or usable_cores(),
@@ -90,7 +92,8 @@ def read_flags(flags: Mapping[str, object], **own: Callable[[Any], Any]) -> dict
             try:
                 given[name] = readers[name](value)
             except options.BadValue as error:
-                raise UsageError(f"--{name.replace('_', '-')} {error}.") from None
+                flag = name if name == "bots" else f"--{name.replace('_', '-')}"
+                raise UsageError(f"{flag} {error}.") from None
     return given
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -15,6 +14,7 @@ from mk_tourney.harness.names import HOUSE_FOLDER, tidy
 SUBMITTED = Path("bots/submitted")
 MAX_BOT_FILES = 10_000
 MAX_BOT_BYTES = 1024**3
+MAX_BOT_DEPTH = 32  # folders within folders
 
 
 class UnreadableSource(Exception):
@@ -63,24 +63,29 @@ def default_sources() -> list[BotSource]:
 
 def sources_at(path: Path) -> list[BotSource]:
     """Return a file or a folder bot, or each of them in any other folder."""
-    return [_source(path)] if not path.is_dir() or _is_package(path) else _sources_in(path)
+    if path.name == "__init__.py":
+        path = path.parent
+    return [_source(path)] if not path.is_dir() or is_package(path) else _sources_in(path)
 
 
 def is_entry(path: Path) -> bool:
     """Say whether something in a folder of bots is taken for one."""
-    return path.name[0] not in "_." and (path.suffix.lower() == ".py" or _is_package(path))
+    return path.name[0] not in "_." and (path.suffix.lower() == ".py" or is_package(path))
 
 
-def near_misses(folder: Path) -> Iterator[str]:
-    """Yield what in a folder of bots was probably meant as one, and why it is not."""
-    if folder.is_dir() and not _is_package(folder):
-        for path in sorted(folder.iterdir()):
-            if path.name[0] in "_." or is_entry(path):
-                continue
-            if path.is_dir() and any(path.glob("*.py")):
-                yield f"{path}: a bot's folder needs an __init__.py"
-            elif {".py", ".ipynb", ".zip"} & {suffix.lower() for suffix in path.suffixes}:
-                yield f"{path}: a bot's file ends in .py"
+def is_package(path: Path) -> bool:
+    return os.path.isfile(path / "__init__.py")  # noqa: PTH113  Path's raises where it may not look
+
+
+def real_path(path: str | Path) -> Path:
+    """Like `Path.resolve`, which in some Pythons raises RuntimeError at a loop of links."""
+    return Path(os.path.realpath(path))
+
+
+def origin_of(path: Path) -> str:
+    """Return a path as people read it best: from the current folder, if it lies there."""
+    absolute, here = _absolute(path), Path.cwd()
+    return str(absolute.relative_to(here) if absolute.is_relative_to(here) else absolute)
 
 
 def _sources_in(folder: Path) -> list[BotSource]:
@@ -104,7 +109,7 @@ def locate_package(entry_point: str) -> str:
         path = Path(location)
         for part in inner:
             path /= part
-            if _is_package(path):
+            if is_package(path):
                 return str(path)
         if path.with_suffix(".py").is_file():
             return str(path.with_suffix(".py"))
@@ -123,10 +128,12 @@ def files_of(source: BotSource) -> dict[str, Path]:
     found = {}
     for folder, subfolders, names in os.walk(root):
         subfolders[:] = [name for name in subfolders if name != "__pycache__" and name[0] != "."]
+        if len(Path(folder).parts) - len(root.parts) > MAX_BOT_DEPTH:
+            raise UnreadableSource(f"a bot's folders may nest at most {MAX_BOT_DEPTH} deep")
         for path in (Path(folder, name) for name in names if name[0] != "."):
             relative = path.relative_to(root).as_posix()
             # A link could otherwise bring any of the organiser's files into the bot's reach.
-            if not source.installed and not path.resolve().is_relative_to(root.resolve()):
+            if not source.installed and not real_path(path).is_relative_to(real_path(root)):
                 raise UnreadableSource(f"{relative} links outside the bot's folder: copy it in")
             if path.is_file():
                 found[relative] = path
@@ -161,14 +168,12 @@ def _file_digest(path: Path, size: int, changed: int) -> bytes:
         return hashlib.file_digest(file, "sha256").digest()
 
 
-def _is_package(path: Path) -> bool:
-    return os.path.isfile(path / "__init__.py")  # noqa: PTH113  Path's raises where it may not look
+def _absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100  a link keeps its own name
 
 
 def _source(path: Path) -> BotSource:
-    absolute = Path(os.path.abspath(path))  # noqa: PTH100  a link keeps its own name
-    here = Path.cwd()
-    origin = str(absolute.relative_to(here) if absolute.is_relative_to(here) else absolute)
+    absolute = _absolute(path)
     if path.is_dir():
-        return BotSource("folder", str(absolute), origin, tidy(absolute.name))
-    return BotSource("file", str(absolute), origin, tidy(absolute.stem))
+        return BotSource("folder", str(absolute), origin_of(path), tidy(absolute.name))
+    return BotSource("file", str(absolute), origin_of(path), tidy(absolute.stem))

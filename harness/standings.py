@@ -34,10 +34,11 @@ def settle(
 
     At each disqualification it starts over without that bot, so what is left is the tournament
     that the others would have had alone. So a bot that went out earlier for faults at that one's
-    table comes back, but only once. Without a filler, it stops at the first unfinished stage.
+    table comes back: once for each such opponent, which keeps two from trading places for ever.
+    Without a filler, it stops at the first unfinished stage.
     """
     disqualified: list[Disqualification] = []
-    readmitted: set[str] = set()
+    readmitted: set[tuple[str, str]] = set()  # the bot, and the opponent that went out
     remaining = dict(bots)
     while True:
         schedule = Schedule(terms, remaining, seed)
@@ -48,8 +49,9 @@ def settle(
         verdict = standings.record.verdict
         if verdict is None:
             return standings
-        back = {past.bot for past in disqualified if past.involves(verdict.bot)} - readmitted
-        readmitted |= back
+        met = {(past.bot, verdict.bot) for past in disqualified if past.involves(verdict.bot)}
+        back = {bot for bot, _ in met - readmitted}
+        readmitted |= met
         disqualified = [past for past in disqualified if past.bot not in back] + [verdict]
         out = {past.bot for past in disqualified}
         remaining = {name: fingerprint for name, fingerprint in bots.items() if name not in out}

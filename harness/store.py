@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +23,27 @@ class Strike(NamedTuple):
     number: int
     bot: str
     kind: str
+
+
+class Confinement(NamedTuple):
+    """What held in every one of some games."""
+
+    layers: frozenset[str]
+    time_limit: float
+    memory_limit: int
+    trusted: bool  # in any of them
+
+    @staticmethod
+    def of(layers: Iterable[str], limits: Limits) -> "Confinement":
+        return Confinement(frozenset(layers), limits.time, limits.memory, limits.trusted)
+
+    def loosened(self, other: "Confinement") -> "Confinement":
+        return Confinement(
+            self.layers & other.layers,
+            max(self.time_limit, other.time_limit),
+            max(self.memory_limit, other.memory_limit),
+            self.trusted or other.trusted,
+        )
 
 
 class Store:
@@ -76,8 +98,10 @@ class Store:
     def strikes(self, label: str) -> list[Strike]:
         return self._strikes.get(label, [])
 
-    def layers(self, label: str) -> frozenset[str] | None:
-        return self._layers.get(label)
+    def confinement(self, labels: Iterable[str]) -> Confinement | None:
+        """Return what held at all these tables, or None if they have no games."""
+        held = {self._confinements[label] for label in labels if label in self._confinements}
+        return reduce(Confinement.loosened, held) if held else None
 
     def kept_game(self, label: str, names: Sequence[str], number: int) -> KeptGame | None:
         where = [self._ids.get(label), number]
@@ -116,9 +140,10 @@ class Store:
         limits: Limits,
     ) -> None:
         """Store (label, names, result) triples, all or none."""
+        confinement = Confinement.of(layers, limits)
         with self._database:
             for label, names, result in played:
-                table = self._table(label, frozenset(layers))
+                table = self._table(label, confinement)
                 self._database.executemany(
                     f"INSERT INTO games VALUES ({table:d}, ?, ?, ?, ?, ?)", result.rows
                 )
@@ -165,11 +190,17 @@ class Store:
         return len(doomed)
 
     def _index(self) -> None:
-        current = "SELECT id, bots, layers FROM tables WHERE revision = ?"
-        tables = self._database.execute(current, [RULES_REVISION]).fetchall()
-        shared = {layers: frozenset(layers.split()) for layers in {row[2] for row in tables}}
-        self._ids: dict[str, int] = {label: table for table, label, _ in tables}
-        self._layers: dict[str, frozenset[str]] = {row[1]: shared[row[2]] for row in tables}
+        tables = self._database.execute(
+            "SELECT id, bots, layers, time_limit, memory_limit, trusted FROM tables"
+            " WHERE revision = ?",
+            [RULES_REVISION],
+        ).fetchall()
+        shared = {
+            held: Confinement(frozenset(held[0].split()), held[1], held[2], bool(held[3]))
+            for held in {row[2:] for row in tables}
+        }
+        self._ids: dict[str, int] = {row[1]: row[0] for row in tables}
+        self._confinements: dict[str, Confinement] = {row[1]: shared[row[2:]] for row in tables}
         self._strikes: defaultdict[str, list[Strike]] = defaultdict(list)
         for label, *strike in self._database.execute(
             "SELECT bots, number, bot, kind FROM faults JOIN tables ON id = table_id"
@@ -178,13 +209,15 @@ class Store:
         ).fetchall():
             self._strikes[label].append(Strike(*strike))
 
-    def _table(self, label: str, layers: frozenset[str]) -> int:
-        held = layers & self._layers.get(label, layers)
-        if held != self._layers.get(label):
-            row = [self._ids.get(label), label, RULES_REVISION, " ".join(sorted(held))]
-            cursor = self._database.execute("REPLACE INTO tables VALUES (?, ?, ?, ?)", row)
+    def _table(self, label: str, confinement: Confinement) -> int:
+        before = self._confinements.get(label)
+        held = confinement.loosened(before) if before else confinement
+        if held != before:
+            layers, *limits = held
+            row = [self._ids.get(label), label, RULES_REVISION, " ".join(sorted(layers)), *limits]
+            cursor = self._database.execute("REPLACE INTO tables VALUES (?, ?, ?, ?, ?, ?, ?)", row)
             assert cursor.lastrowid is not None
-            self._ids[label], self._layers[label] = cursor.lastrowid, held
+            self._ids[label], self._confinements[label] = cursor.lastrowid, held
         return self._ids[label]
 
     def _select(self, columns: str, label: str, numbers: range, rest: str = "") -> list[Any]:

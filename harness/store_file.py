@@ -25,7 +25,10 @@ CREATE TABLE tables (
     id INTEGER PRIMARY KEY,
     bots TEXT NOT NULL,        -- name:fingerprint of each, sorted by name, with spaces between
     revision INTEGER NOT NULL, -- of the engine's rules
-    layers TEXT NOT NULL       -- of the sandbox, that held in all its games
+    layers TEXT NOT NULL,      -- of the sandbox, that held in all its games
+    time_limit REAL NOT NULL,  -- this and the next two: the loosest of any of its games
+    memory_limit INTEGER NOT NULL,
+    trusted INTEGER NOT NULL
 );
 
 CREATE TABLE games (

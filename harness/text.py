@@ -1,6 +1,7 @@
 """Small helpers for text that people read."""
 
 import unicodedata
+from collections.abc import Sequence
 
 _INVISIBLE = ("Cc", "Cf", "Cs", "Zl", "Zp")
 
@@ -23,3 +24,11 @@ def counted(number: int, noun: str) -> str:
     ('1 game', '1,200 games')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    """
+    >>> listed(["ada", "bob"]), listed(["ada", "bob", "cy"], most=1)
+    ('ada, bob', 'ada and 2 more')
+    """
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" * (len(names) > most))

@@ -1,23 +1,23 @@
 """A run from start to end: field, schedule, games, store, ratings, leaderboard."""
 
 import contextlib
-from dataclasses import replace
 
 from mk_tourney.engine import COMPILED
 from mk_tourney.harness.discovery import Field, discover
 from mk_tourney.harness.dispatch import Dispatcher
 from mk_tourney.harness.errors import TourneyError, UsageError
 from mk_tourney.harness.logs import BotLogs
+from mk_tourney.harness.names import folded, house_names
 from mk_tourney.harness.play.pool import WorkerPool
 from mk_tourney.harness.play.sandbox import LAYERS
-from mk_tourney.harness.play.work import Executor
+from mk_tourney.harness.play.work import Executor, Limits
 from mk_tourney.harness.progress import Progress
 from mk_tourney.harness.publish.folder import write_folder
-from mk_tourney.harness.report import Report
+from mk_tourney.harness.report import Conditions, Report
 from mk_tourney.harness.results import make_report
 from mk_tourney.harness.roster import Roster, identity_of
 from mk_tourney.harness.schedule import Schedule
-from mk_tourney.harness.settings import Settings, Terms
+from mk_tourney.harness.settings import Settings
 from mk_tourney.harness.standings import Standings, settle
 from mk_tourney.harness.store import Store
 from mk_tourney.harness.store_file import explained
@@ -44,8 +44,7 @@ def run(settings: Settings, progress: Progress) -> Report:
     # Made now only to refuse a schedule that cannot be played before the folder is touched.
     plan = Schedule(settings.terms, {bot.name: bot.fingerprint for bot in field.bots}, "")
     with open_store(settings, field.bots) as store:
-        published = _with_loosest_limits(settings.terms, store, progress)
-        roster = Roster.of(published, identity_of(store)["seed"], field)
+        roster = Roster.of(settings.terms, identity_of(store)["seed"], field)
         _announce(settings, field, plan, roster.seed, progress)
         del plan
         advice = _HOW_TO_GO_ON + (", without --fresh." if settings.fresh else ".")
@@ -66,6 +65,7 @@ def run(settings: Settings, progress: Progress) -> Report:
             raise TourneyError(f"{error} {advice}") from None
     if not standings.has_full_table:
         raise TooFewLeft(report)
+    _warn_of_looser_games(report.conditions, settings.terms.limits, progress)
     for warning in report.warnings:
         progress.warn(warning)
     return report
@@ -77,6 +77,8 @@ def _play(
     terms = settings.terms
     if not store.is_empty():
         progress.say(f"Resumed from {store.file}: only the games that it lacks are played.")
+        if (earlier := Roster.load(store)) and (changes := roster.changes_since(earlier)):
+            progress.say(changes)
     if again := store.forget_forfeits(None if settings.retry_faults else terms.limits):
         progress.say(f"Playing {counted(again, 'forfeited game')} again.")
     if terms.limits.require_sandbox and (again := store.forget_games_without(LAYERS)):
@@ -92,20 +94,18 @@ def _play(
     return standings
 
 
-def _with_loosest_limits(terms: Terms, store: Store, progress: Progress) -> Terms:
+def _warn_of_looser_games(held: Conditions, asked: Limits, progress: Progress) -> None:
     """Stored games stay when a limit is lowered, so the leaderboard cannot claim the lower one."""
-    earlier = Roster.load(store)
-    if earlier is None or store.is_empty():
-        return terms
-    time = max(terms.limits.time, earlier.terms.limits.time)
-    memory = max(terms.limits.memory, earlier.terms.limits.memory)
-    loosest = replace(terms.limits, time=time, memory=memory)
-    if loosest != terms.limits:
+    if held.trusted and not asked.trusted:
         progress.warn(
-            f"stored games had up to {time:g} s and {memory:,} MiB, so the leaderboard states "
-            "those limits. --fresh plays them all again."
+            "some stored games were played with --trusted, and the leaderboard says so. "
+            "--require-sandbox plays them again."
         )
-    return replace(terms, limits=loosest)
+    if held.time_limit > asked.time or held.memory_limit > asked.memory:
+        progress.warn(
+            f"stored games had up to {held.time_limit:g} s and {held.memory_limit:,} MiB, so the "
+            "leaderboard states those limits. --fresh plays them all again."
+        )
 
 
 def _executor(settings: Settings) -> Executor:
@@ -150,6 +150,9 @@ def _announce(
         progress.warn("the engine is interpreted, and slow. Reinstall with a C compiler at hand.")
     for failure in field.failures:
         progress.warn(f"{failure.name} failed to load: {failure.full_reason}")
+    for bot in field.bots:
+        if bot.source.origin != "house" and folded(bot.name) in house_names():
+            progress.warn(f"{bot.source.origin} plays as {bot.name}, which is a house bot's name.")
     progress.warn_of_skipped(field.skipped)
     if not terms.limits.trusted:
         progress.warn_of_sandbox(field.layers)

@@ -14,6 +14,7 @@ from mk_tourney.harness.play.readable import STORE_NAME, installed_folders
 from mk_tourney.harness.play.work import BotSpec
 from mk_tourney.harness.publish.folder import check_folder, remove_published
 from mk_tourney.harness.settings import Settings, new_seed
+from mk_tourney.harness.sources import real_path
 from mk_tourney.harness.store import Store
 
 _IGNORED = (f"{STORE_NAME}*", "logs/")
@@ -67,9 +68,9 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _require_out_of_reach(folder: Path, bots: Iterable[BotSpec]) -> None:
-    own_folders = {Path(bot.source.path).resolve() for bot in bots if bot.source.path}
+    own_folders = {real_path(bot.source.path) for bot in bots if bot.source.path}
     for readable in [*installed_folders(), *own_folders]:
-        if folder.resolve().is_relative_to(readable):
+        if real_path(folder).is_relative_to(readable):
             raise UsageError(
                 f"{folder} lies in {readable}, where a bot could read the seed. "
                 "Choose another --out."

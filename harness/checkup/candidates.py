@@ -14,7 +14,7 @@ from mk_tourney.harness.entries import LoadFailure, without_clashes
 from mk_tourney.harness.names import house_names
 from mk_tourney.harness.play.pool import Pool
 from mk_tourney.harness.play.work import BotSpec, Limits
-from mk_tourney.harness.sources import SUBMITTED, files_of
+from mk_tourney.harness.sources import SUBMITTED, files_of, real_path
 
 _MOST_ENTRY_MB = 10
 
@@ -33,8 +33,8 @@ def candidates(finder: Finder, wanted: Sequence[str]) -> list[BotSpec | LoadFail
 
 
 def _is_submitted(entry: BotSpec | LoadFailure) -> TypeGuard[BotSpec]:
-    folder = SUBMITTED.resolve()
-    return isinstance(entry, BotSpec) and Path(entry.source.path).parent.resolve() == folder
+    folder = real_path(SUBMITTED)
+    return isinstance(entry, BotSpec) and real_path(Path(entry.source.path).parent) == folder
 
 
 def _as_entry(bot: BotSpec, bots_in_source: int) -> BotSpec | LoadFailure:

@@ -11,7 +11,7 @@ from mk_tourney.harness.checkup.misspelling import misspelt_overrides
 from mk_tourney.harness.checkup.trials import Trial
 from mk_tourney.harness.play.arena import Arena
 from mk_tourney.harness.play.players import HostedPlayer
-from mk_tourney.harness.play.work import MILD_FAULTS, BatchResult, BotSpec, GameRow
+from mk_tourney.harness.play.work import BLOCKED_LIMIT, MILD_FAULTS, BatchResult, BotSpec, GameRow
 from mk_tourney.harness.report import Fault
 
 _MOST_ROUNDS = 5  # of one game at each table: the bot then has had every seat
@@ -52,7 +52,8 @@ class Findings:
     failures: list[Failure] = field(default_factory=list)
     cpu_seconds: float = 0.0
     longest_game: float = 0.0  # CPU seconds
-    peak_memory: int = 0  # bytes
+    longest_wait: float = 0.0  # seconds of one game spent blocked
+    peak_memory: int = 0  # bytes, in games played one at a time
     repeats: bool | None = None  # None where a failure came first
     wins: dict[str, tuple[int, int]] = field(default_factory=dict)  # won and played, by opponent
     warnings: list[tuple[str, str]] = field(default_factory=list)  # each with its advice
@@ -88,6 +89,8 @@ class _Examiner:
         sample, numbers = trials.strength_trials()[-1], range(_REPEATED_GAMES)
         at_first = self._singly(sample, numbers)
         self._try_every_table()
+        # Before any games share the host: a tournament judges each by itself.
+        self.findings.peak_memory = self._player().peak_memory()
         self._measure_strength()
         changed = self._player().changed_variables()
 
@@ -131,8 +134,14 @@ class _Examiner:
             warnings.append((f"it carries state from game to game{what}, {effect}.", _ON_STATE))
         if not self.findings.repeats:
             warnings.append(("it does not repeat under one seed.", _ON_REPEATING))
-        if self.findings.wins["random"][0] == 0:
-            warnings.append(("it never beat random.", "Does choose_build return its choice?"))
+        won, games = self.findings.wins["random"]
+        if not self.findings.bot.methods:
+            warnings.append(("its class has no methods.", "Are they indented under it?"))
+        elif won < games / 4:
+            warnings.append(("it seldom beats random.", "Does choose_build return its choice?"))
+        if (wait := self.findings.longest_wait) > BLOCKED_LIMIT / 6:
+            advice = f"That slows every tournament, and {BLOCKED_LIMIT:g} s forfeits the game."
+            warnings.append((f"it sleeps or waits, for {wait:.1f} s in one game.", advice))
         if self.findings.longest_game > self._examination.time_limit / 2:
             warnings.append(("it uses over half its time.", "A slower machine may forfeit it."))
 
@@ -154,7 +163,8 @@ class _Examiner:
         batch = trial.batch(given.bot, given.house, given.seed, numbers)
         # With no time left, a batch that cannot be played in step comes back after one game.
         result = self._arena.play(batch, deadline=0.0)
-        findings.peak_memory = max(findings.peak_memory, self._player().peak_memory())
+        wait = self._player().seconds_blocked / len(result.rows)
+        findings.longest_wait = max(findings.longest_wait, wait)
         for row in itertools.starmap(GameRow, result.rows):
             findings.games += 1
             findings.cpu_seconds += row.first_bots_seconds

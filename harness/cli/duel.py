@@ -96,6 +96,7 @@ def _document(duel: Duel) -> dict[str, Any]:
     names, test = [bot.name for bot in duel.bots], duel.test
     better = {"first": names[0], "second": names[1]}.get(str(test.verdict))
     return {
+        "format_version": 1,
         "better": better,
         "games": test.games,
         "verdict": test.verdict,

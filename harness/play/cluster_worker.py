@@ -31,7 +31,6 @@ _LOOK_EVERY = 0.25  # seconds
 _lock = threading.Lock()  # over the sessions, their counts of users and `_ended`
 _sessions: dict[tuple[str, str], "_Session"] = {}  # by run and worker: a process may hold several
 _ended: deque[str] = deque(maxlen=1000)  # runs whose cancelled tasks may yet start
-_starting = threading.Lock()  # starting a process changes the environment for a moment
 
 
 def serve(release: str, message: bytes, address: str | None = None) -> tuple[str, str, bytes]:
@@ -111,8 +110,7 @@ class _Session:
             # Given one task at a time it starts one process; its size sets the share of hosts.
             pool = WorkerPool(self._worker.state.nthreads, self._run.limits)
         try:
-            with _starting:
-                pool.submit(task)
+            pool.submit(task)
             while not (results := pool.collect()):
                 if self._is_over() or self._is_cancelled():
                     raise TourneyError("its task was cancelled.")

@@ -3,6 +3,7 @@
 import contextlib
 import faulthandler
 import fcntl
+import gc
 import json
 import os
 import signal
@@ -59,6 +60,11 @@ def run(pipes: Sequence[int], sandbox: Sandbox | None) -> NoReturn:
                 message = receive()
                 if message == wire.WHAT_CHANGED:
                     reply(wire.OK + json.dumps(lasting.changed()).encode())
+                    continue
+                if message == wire.FORGET:
+                    answerer.begin(b"")
+                    gc.collect()
+                    reply(wire.OK + b"null")
                     continue
                 seeds_end = 4 + length_of(message)[0]
                 if seeds_end > 4:

@@ -68,7 +68,7 @@ class HostProcess:
 
     def restart_clock(self) -> None:
         self._cpu_at_start = self.watch.cpu_seconds()
-        self.cpu_used = self._blocked = 0.0
+        self.cpu_used = self.seconds_blocked = 0.0
 
     def send(self, content: bytes) -> None:
         """Start sending; `receive` sends whatever the pipe has no room for yet."""
@@ -165,11 +165,11 @@ class HostProcess:
         # A host that has just replied sleeps too. And only the nominal interval is counted,
         # because this process may itself have been kept waiting.
         if not activity.is_working and not _is_readable(self._replies, 0):
-            self._blocked += _LOOK_EVERY
+            self.seconds_blocked += _LOOK_EVERY
         self._check_cpu()
         if activity.threads > MAX_THREADS:
             raise self._stopped("memory", f"it ran more than {MAX_THREADS} threads")
-        if self._blocked >= BLOCKED_LIMIT and not self._is_loading:
+        if self.seconds_blocked >= BLOCKED_LIMIT and not self._is_loading:
             if received:
                 raise wire.garbled("it left a reply half-written")
             message = f"it was blocked for {BLOCKED_LIMIT:g} s in one game, asleep or waiting"
@@ -178,7 +178,7 @@ class HostProcess:
     def _check_cpu(self) -> None:
         self.cpu_used = self.watch.cpu_seconds() - self._cpu_at_start
         if self._is_loading:
-            if self.cpu_used + self._blocked > LOAD_LIMIT:
+            if self.cpu_used + self.seconds_blocked > LOAD_LIMIT:
                 raise self._stopped("timeout", f"it took more than {LOAD_LIMIT:g} s to load")
         elif self.cpu_used > self._launcher.limits.time:
             raise self._stopped("timeout", overtime(self._launcher.limits.time))

@@ -18,6 +18,7 @@ from mk_tourney.bots import Bot, hookimpl, hooks
 from mk_tourney.harness.names import tidy
 from mk_tourney.harness.play import global_random
 from mk_tourney.harness.play.answerer import Answerer
+from mk_tourney.harness.play.load_hints import NO_BOT, hint_for
 from mk_tourney.harness.play.mishaps import Breakdown, Mishap, from_exception, short_path
 from mk_tourney.harness.sources import BotSource
 
@@ -67,10 +68,8 @@ def _load(source: BotSource) -> list[tuple[object, type[Bot]]]:
         return [(vars(bot).get("name", _default_name(bot, source)), bot) for bot in bots]
     except BaseException as error:
         mishap = from_exception(error, source.path)
-    if "ModuleNotFoundError" in mishap.message and _names_a_neighbour(mishap.message, source):
-        hint = " (to use helpers, make the bot a folder with __init__.py, and `from . import` them)"
-        mishap = mishap._replace(message=mishap.message + hint)
-    raise Breakdown(mishap)
+    hint = hint_for(mishap.message, source)
+    raise Breakdown(mishap._replace(message=f"{mishap.message} ({hint})") if hint else mishap)
 
 
 def _import(source: BotSource) -> Any:
@@ -106,7 +105,7 @@ def _ask_for_bots(plugin: Any) -> list[type[Bot]]:
         if not _is_bot(bot):
             raise TypeError(f"mk_tourney_bots must return subclasses of Bot, not {bot!r}")
     if not bots:
-        raise LookupError("it offers no bot: define a subclass of mk_tourney.bots.Bot")
+        raise LookupError(NO_BOT)
     return list(dict.fromkeys(bots))
 
 
@@ -138,13 +137,8 @@ def _methods(bot: type[Bot], source: BotSource) -> dict[str, str]:
     places = {}
     for owner in reversed(bot.__mro__):
         for name, value in vars(owner).items():
-            if owner is not Bot and inspect.isfunction(value):
-                file = short_path(value.__code__.co_filename, source.path)
-                places[name] = f'File "{file}", line {value.__code__.co_firstlineno}, in {name}'
+            function = inspect.unwrap(value) if inspect.isroutine(value) else None
+            if owner not in Bot.__mro__ and inspect.isfunction(function):
+                file = short_path(function.__code__.co_filename, source.path)
+                places[name] = f'File "{file}", line {function.__code__.co_firstlineno}, in {name}'
     return places
-
-
-def _names_a_neighbour(message: str, source: BotSource) -> bool:
-    missing = message.rpartition("No module named ")[2].strip("'")
-    folder = Path(source.path) if source.kind == "folder" else Path(source.path).parent
-    return missing.isidentifier() and (folder / f"{missing}.py").exists()

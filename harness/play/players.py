@@ -14,6 +14,9 @@ from mk_tourney.harness.play.mishaps import Breakdown, Mishap
 from mk_tourney.harness.play.referee import Referee
 from mk_tourney.harness.play.work import LOG_LIMIT, MAX_THREADS, BotSpec
 
+# A host that has grown by more than this drops a batch's instances at once, not at its next batch.
+_IDLE_MEMORY = 16 << 20
+
 
 class Player(Protocol):
     """It loads its bot when first asked, and again after a Breakdown or `stop`."""
@@ -43,11 +46,12 @@ class HostedPlayer:
         self._host: HostProcess | None = None
         self._seeds = b""
         self._is_paused = False
-        self.cpu_used = 0.0
+        self._memory_when_loaded = 0
+        self.cpu_used = self.seconds_blocked = 0.0
 
     def begin(self, seeds: bytes) -> None:
         self._seeds = seeds
-        self.cpu_used = 0.0
+        self.cpu_used = self.seconds_blocked = 0.0
 
     def answer(self, referee: Referee, index: int) -> bytes:
         try:
@@ -61,10 +65,14 @@ class HostedPlayer:
         try:
             return host.receive(referee.asked(index) * (4 + wire.MAX_MISHAP_BYTES))
         finally:
-            self.cpu_used = host.cpu_used
+            self.cpu_used, self.seconds_blocked = host.cpu_used, host.seconds_blocked
 
     def rest(self) -> None:
-        if self._host and not self._is_paused:
+        if self._host is None or self._is_paused:
+            return
+        if self._host.watch.resident_memory() > self._memory_when_loaded + _IDLE_MEMORY:
+            self._ask(wire.FORGET)
+        if self._host:
             self._host.pause()
             self._is_paused = True
             if self._host.watch.activity().threads > MAX_THREADS:
@@ -84,15 +92,19 @@ class HostedPlayer:
 
         This is the host's own word, so it is good for advice and for nothing else.
         """
+        names = self._ask(wire.WHAT_CHANGED)
+        return [wire.clean(str(name), 80) for name in names] if isinstance(names, list) else []
+
+    def _ask(self, message: bytes) -> object:
+        """Send something other than a request. Outside a game, a breakdown is no fault."""
         try:
             host = self._woken()
             host.restart_clock()
-            host.send(wire.WHAT_CHANGED)
-            names = wire.read_json(host.receive(wire.MAX_MISHAP_BYTES))
+            host.send(message)
+            return wire.read_json(host.receive(wire.MAX_MISHAP_BYTES))
         except Breakdown:
             self.stop()
-            return []
-        return [wire.clean(str(name), 80) for name in names] if isinstance(names, list) else []
+            return None
 
     def _woken(self) -> HostProcess:
         host = self._host or self._start()
@@ -105,6 +117,7 @@ class HostedPlayer:
         host = HostProcess(self._launcher, self._bot.source, self._log)
         host.load(self._bot.name_in_source)
         self._host, self._is_paused = host, False
+        self._memory_when_loaded = host.watch.resident_memory()
         return host
 
 

@@ -21,11 +21,13 @@ from mk_tourney.harness.play.host_process import describe_signal
 from mk_tourney.harness.play.launcher import import_path
 from mk_tourney.harness.play.sandbox import die_with_parent
 from mk_tourney.harness.play.work import Limits, Task, TaskResult
+from mk_tourney.harness.text import listed
 
 # Schedules dwell on about 20 bots at a time, so a worker with fewer hosts keeps restarting them.
 _HOSTS_A_CORE = 24
 _FEWEST_CORES_COUNTED = 4
 _CHECK_EVERY = 1.0  # seconds
+_starting = threading.Lock()  # `_clean_start` changes what all threads share
 
 
 class _Job(Protocol):
@@ -96,7 +98,7 @@ class Pool(Generic[_J, _Result]):
         most_hosts = min(MOST_HOSTS, hosts_in_all // self.capacity)
         arguments = theirs, self._limits, most_hosts, import_path(), os.getpid()
         process = context.Process(target=_work, args=arguments, name="mk-tourney worker")
-        with _clean_start():
+        with _starting, _clean_start():
             process.start()
             self._processes[ours] = process
         theirs.close()
@@ -112,7 +114,7 @@ class Pool(Generic[_J, _Result]):
             return TourneyError(f"a worker process died with {how}. No bot is blamed.")
         bots = sorted(self._busy[pipe].bot_names)
         return TourneyError(
-            f"a worker process died with {how} while playing {', '.join(bots[:10])}. "
+            f"a worker process died with {how} while playing {listed(bots)}. "
             "Without --trusted, a bot that crashes is named and forfeits."
         )
 

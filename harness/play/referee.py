@@ -48,7 +48,7 @@ class Game:
         table = self.table
         if bits.count(self.in_the_running) == 1:
             return False
-        while table.phase != codes.OVER and table.turn < TURN_LIMIT:
+        while table.phase != codes.OVER and table.turn <= TURN_LIMIT:
             if table.phase == codes.DICE or table.phase == codes.DRAW:
                 self.take(chance.outcome(table, self.dice.below(chance.tickets(table))))
             elif not bits.has(self.in_the_running, table.active):
@@ -183,7 +183,8 @@ class Referee:
         for game in self._games:
             seating = "".join(["01234"[bot] for bot in game.seating])
             details = game.details(microseconds)
-            result.rows.append((game.number, seating, game.winner(), game.table.turn, details))
+            turns = min(game.table.turn, TURN_LIMIT)
+            result.rows.append((game.number, seating, game.winner(), turns, details))
             if game.faults:
                 result.faults[game.number] = game.faults
             if game.faults or game.number < keep_moves_below:

@@ -38,6 +38,9 @@ class LinuxWatch:
         """Return the most bytes that the bot has had, as the memory limit counts them."""
         return max(0, self._memory("VmPeak") - self._memory_at_start)
 
+    def resident_memory(self) -> int:
+        return self._memory("VmRSS")
+
     def _is_working(self, thread: str) -> bool:
         return self._read(f"task/{thread}/stat").rpartition(b") ")[2][:1] in (b"R", b"D")
 
@@ -78,6 +81,9 @@ class PortableWatch:
             return Activity(False, 0)
 
     def peak_memory(self) -> int:
+        return self.resident_memory()
+
+    def resident_memory(self) -> int:
         try:
             return int(self._process.memory_info().rss)
         except self._gone:

@@ -14,6 +14,7 @@ from mk_tourney.harness.play.mishaps import MAX_MESSAGE, MAX_TRACEBACK, Breakdow
 LENGTH = struct.Struct("<I")
 OK, BROKEN = b"=", b"!"
 WHAT_CHANGED = b"?"  # in place of a request: asks for the JSON of `LastingValues.changed`
+FORGET = b"-"  # likewise: the batch is over, so its instances can go
 # JSON spells a character in at most 12 bytes.
 MAX_MISHAP_BYTES = 12 * (MAX_MESSAGE + MAX_TRACEBACK) + 100
 

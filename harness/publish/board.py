@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from mk_tourney.engine import CARDS, LANDMARKS
+from mk_tourney.engine import CARDS, LANDMARKS, Rules
 from mk_tourney.harness.publish.scrub import last_lines, one_line, without_paths
 from mk_tourney.harness.report import Conditions, Entry, Report, Status
 
@@ -128,12 +128,13 @@ def board_of(report: Report, *, keep_paths: bool = False) -> Board:
     )
 
 
+def every_option(rules: Rules) -> dict[str, Any]:
+    return vars(rules) | {"expansions": list(rules.expansions)}
+
+
 def _tournament(conditions: Conditions) -> Tournament:
-    rules = {
-        field.name: getattr(conditions.rules, field.name) for field in fields(conditions.rules)
-    }
     as_json: dict[str, Any] = {
-        "rules": {**rules, "expansions": list(conditions.rules.expansions)},
+        "rules": every_option(conditions.rules),
         "sandbox": list(conditions.sandbox),
         "time_limit": float(conditions.time_limit),
     }

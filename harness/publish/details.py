@@ -20,11 +20,11 @@ class Forfeit:
 @dataclass(frozen=True)
 class Game:
     seating: list[str]
-    number: int
+    game: int  # among the games of its table, from 0
     winner: int | None
     turns: int
     moves: list[str]
-    forfeits: list[Forfeit]
+    faults: list[Forfeit]
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def _rounds(report: Report) -> list[Pairings]:
 
 
 def game_of(game: KeptGame) -> Game:
-    forfeits = [
+    faults = [
         Forfeit(
             seat=fault.seat,
             move=fault.move,
@@ -101,6 +101,4 @@ def game_of(game: KeptGame) -> Game:
         )
         for fault in game.faults
     ]
-    return Game(
-        list(game.seating), game.number, game.winner, game.turns, list(game.moves), forfeits
-    )
+    return Game(list(game.seating), game.number, game.winner, game.turns, list(game.moves), faults)

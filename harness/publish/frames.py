@@ -32,13 +32,13 @@ def replays(board: Board, games: Sequence[Game]) -> list[dict[str, Any]]:
             packed = json.dumps(frames(game, rules), separators=(",", ":")).encode()
         except TourneyError:
             continue  # one bad record must not cost the leaderboard; `replay` names the move
-        room -= len(game.moves) + 100 * len(game.forfeits)  # a traceback takes room too
+        room -= len(game.moves) + 100 * len(game.faults)  # a traceback takes room too
         chosen[number] = {
             "number": number,
             "seating": game.seating,
             "winner": game.winner,
             "turns": game.turns,
-            "faulted": bool(game.forfeits),
+            "faulted": bool(game.faults),
             "frames": base64.b64encode(zlib.compress(packed, 4)).decode(),
         }
     return [chosen[number] for number in sorted(chosen)]
@@ -50,7 +50,7 @@ def _most_wanted_first(board: Board, games: Sequence[Game]) -> Iterator[int]:
     faulted = [number for nth in zip_longest(*by_bot) for number in nth if number]
     clean: dict[str, list[int]] = {row.name: [] for row in board.entries}
     for number, game in enumerate(games, start=1):
-        for name in () if game.forfeits else game.seating:
+        for name in () if game.faults else game.seating:
             clean.setdefault(name, []).append(number)
     ordinary = dict.fromkeys(number for nth in zip_longest(*clean.values()) for number in nth)
     for pair in zip_longest(faulted, filter(None, ordinary)):

@@ -2,7 +2,7 @@
 
 import gzip
 import zlib
-from dataclasses import fields
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -10,7 +10,7 @@ from typing import TypeVar
 from mk_tourney.engine import Rules, State
 from mk_tourney.harness.errors import UsageError
 from mk_tourney.harness.play.readable import STORE_NAME
-from mk_tourney.harness.publish.board import Board, board_of
+from mk_tourney.harness.publish.board import Board, board_of, every_option
 from mk_tourney.harness.publish.details import Details, details_of
 from mk_tourney.harness.publish.documents import NewerFormat, from_json
 from mk_tourney.harness.publish.folder import (
@@ -57,7 +57,7 @@ class Source:
         players = self.board().tournament.players
         details = _read(Details, self._folder / DETAILS_FILE)
         for game in details.games:
-            seats = [game.winner or 0, *(forfeit.seat for forfeit in game.forfeits)]
+            seats = [game.winner or 0, *(forfeit.seat for forfeit in game.faults)]
             if len(game.seating) != players or max(seats) >= players:
                 raise _damaged(self._folder / DETAILS_FILE, "a game has the wrong seats")
         return details
@@ -91,14 +91,13 @@ def tournaments_in(parent: Path) -> list[Path]:
 
 def read_board(folder: Path) -> Board:
     board = _read(Board, folder / BOARD_FILE)
-    rules = board.tournament.rules
     try:
-        State(board.tournament.players, Rules.from_dict(rules))
-        if len(rules) != len(fields(Rules)):
-            raise ValueError("a rule option is missing")
+        rules = Rules.from_dict(board.tournament.rules)
+        State(board.tournament.players, rules)
     except (ValueError, OverflowError) as error:
-        raise _damaged(folder / BOARD_FILE, error) from None
-    return board
+        raise _damaged(folder / BOARD_FILE, f"{error} (or it is from a newer mk-tourney)") from None
+    # An option that is younger than the file had its default.
+    return replace(board, tournament=replace(board.tournament, rules=every_option(rules)))
 
 
 def _read(kind: type[_Document], path: Path) -> _Document:

@@ -27,7 +27,7 @@ def steps(game: Game, rules: Rules) -> Iterator[Step]:
     """Raise TourneyError at a move that this engine does not allow."""
     state = State(len(game.seating), rules)
     for made in range(len(game.moves) + 1):
-        for forfeit in game.forfeits:
+        for forfeit in game.faults:
             if forfeit.move == made:
                 cause = wording.cause(forfeit.kind, forfeit.message)
                 line = f"{game.seating[forfeit.seat]} forfeits ({cause})"
@@ -51,7 +51,7 @@ def steps(game: Game, rules: Rules) -> Iterator[Step]:
 def result(game: Game) -> str:
     if game.winner is None:
         return f"No winner after {counted(game.turns, 'turn')}."
-    by_forfeit = len({forfeit.seat for forfeit in game.forfeits}) == len(game.seating) - 1
+    by_forfeit = len({forfeit.seat for forfeit in game.faults}) == len(game.seating) - 1
     return f"{game.seating[game.winner]} wins{' by forfeit' * by_forfeit} on turn {game.turns:,}."
 
 
@@ -74,6 +74,9 @@ def listing(games: list[Game]) -> str:
 def story(game: Game, rules: Rules) -> Iterator[str]:
     """Yield the game turn by turn, for a terminal."""
     yield wrapped(f"{' vs '.join(game.seating)}, in seat order.")
+    for step in steps(game, rules) if game.faults else ():
+        if step.forfeit:
+            yield wrapped(f"{game.seating[step.forfeit.seat]} forfeits on turn {step.before.turn}.")
     last = State(len(game.seating), rules)
     for _, grouped in groupby(steps(game, rules), key=lambda step: step.before.turn):
         told = list(grouped)
@@ -98,4 +101,4 @@ def turn_heading(state: State, names: Sequence[str]) -> str:
 
 
 def _forfeited(game: Game, seat: int) -> bool:
-    return any(forfeit.seat == seat for forfeit in game.forfeits)
+    return any(forfeit.seat == seat for forfeit in game.faults)

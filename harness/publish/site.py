@@ -12,6 +12,7 @@ from mk_tourney.harness.publish.folder import check_folder, write_files
 from mk_tourney.harness.publish.markdown import MARKER, escaped, pipe_table
 from mk_tourney.harness.publish.page import index_page
 from mk_tourney.harness.publish.reading import Source, read_board, tournaments_in
+from mk_tourney.harness.sources import real_path
 
 _INDEX_FILES = ("README.md", "index.html")
 
@@ -31,9 +32,9 @@ def write_index(parent: Path) -> int:
 def export(folder: Path, site: Path) -> int:
     """Copy the public files of a tournament, or of a folder of them, and return how many."""
     source = Source(folder)
-    if site.resolve() == folder.resolve() or (site / STORE_NAME).exists():
+    if real_path(site) == real_path(folder) or (site / STORE_NAME).exists():
         raise UsageError(f"--export needs a folder of its own, and {site} is a source of results.")
-    inside = [sub for sub in tournaments_in(folder) if sub.resolve() != site.resolve()]
+    inside = [sub for sub in tournaments_in(folder) if real_path(sub) != real_path(site)]
     if source.exists or not inside:
         write_files(source.public_files(), site)
         return 1

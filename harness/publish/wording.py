@@ -10,7 +10,8 @@ EXPLANATION = (
     "winning about 57% of games, and 4 points about 75%. The ± interval and the range of ranks "
     "each hold the truth 95% of the time, and the chance of being best is how often a bot comes "
     "first among the skills that fit the results. Where the gap between two neighbours could be "
-    "luck, the lower is marked = and the two should be read as tied."
+    "luck, the lower is marked = and the two should be read as tied. Ties do not chain: the ends "
+    "of a long run of = can be clearly apart, as their ranges of ranks then show."
 )
 HEAD_TO_HEAD = "How often the row beat the column, in the shared games that one of the two won."
 

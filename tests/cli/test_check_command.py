@@ -16,15 +16,17 @@ FAILS_ON_A_SWAP = """
         print("thinking of", len(state.legal_actions()), "swaps")
         return ("ranch", self.seat, "cafe")
 """
+PLAN = "PLAN = ShoppingList(('convenience_store', 4))"
 FIELD = {
-    "plain": ("pass", ""),
+    "plain": ("def choose_build(self, state): return state.next_purchase(PLAN)", PLAN),
+    "dedented": ("pass", "def choose_build(self, state): return None"),
     "typo": ("def choose_biuld(self, state): return None", ""),
     "helper": (
         """
         def choose_build(self, state): return self.choose_best(state)
-        def choose_best(self, state): return super().choose_build(state)
+        def choose_best(self, state): return state.next_purchase(PLAN)
         """,
-        "",
+        PLAN,
     ),
     "hoarder": ("seen = []\ndef __init__(self): self.seen.append(1)", ""),
     "shared": (
@@ -61,8 +63,11 @@ def test_the_trials_cover_every_table_rule_and_decision():
 
 
 def test_a_good_bot_passes_with_its_figures(tmp_path):
-    body = "def choose_build(self, state): return state.next_purchase(PLAN)"
-    header = "PLAN = ShoppingList(('convenience_store', 4)); BALLAST = bytearray(50 << 20)"
+    body = """
+        def __init__(self): self.notes = bytearray(1 << 20)
+        def choose_build(self, state): return state.next_purchase(PLAN)
+    """
+    header = f"{PLAN}; BALLAST = bytearray(50 << 20)"
     write_bot(tmp_path / "my bot é.py", body, header)
     report = flat(mk("check", "my bot é.py", cwd=tmp_path, expect=0).stdout)
     assert report.endswith("PASS")
@@ -104,7 +109,8 @@ def test_a_folder_gets_a_line_a_bot(tmp_path):
         "hoarder": ("PASS", "from game to game in Entry.seen, perhaps harmlessly"),
         "shared": ("PASS", "from game to game, and that changes its moves"),
         "dicey": ("PASS", "does not repeat under one seed"),
-        "idle": ("PASS", "never beat random"),
+        "idle": ("PASS", "seldom beats random"),
+        "dedented": ("PASS", "its class has no methods"),
         "five": ("FAIL", "five.py, line 4: AssertionError"),
         "Greedy": ("FAIL", "clashes"),
         "broken": ("FAIL", "broken.py, line 2: ModuleNotFoundError"),
@@ -155,3 +161,9 @@ def test_a_pull_request_checks_just_its_own_entries(tmp_path):
     done = call(*script)
     assert done.returncode == 1 and "an entry is one bot, not 2" in " ".join(done.stdout.split())
     assert "clashes" in done.stdout and "notes.txt is no entry" in done.stdout
+
+
+def test_a_bot_that_sleeps_is_warned(tmp_path):
+    header = "import functools, time; nap_once = functools.cache(time.sleep)"
+    write_bot(tmp_path / "dozy.py", "def __init__(self): nap_once(1.5)", header)
+    assert "it sleeps or waits" in flat(mk("check", "dozy.py", cwd=tmp_path, expect=0).stdout)

@@ -118,7 +118,49 @@ def test_what_only_looks_like_a_bot_is_named_and_a_bot_knows_its_name(tmp_path):
     write_bot(tmp_path / "class" / "Bob Smith.py", "def __init__(self): print('I am', self.name)")
     write_bot(tmp_path / "class" / "erin" / "bot.py")
     write_bot(tmp_path / "class" / "dan.py.txt")
-    (tmp_path / "class" / "notes.txt").write_text("")
+    for name in "_kim.py", "lee", "zipped/zipped/__init__.py", "greedy.py":
+        write_bot(tmp_path / "class" / name)
+    for name in "notes.txt", "_helper.py", "LICENSE":
+        (tmp_path / "class" / name).write_text("")
     said = run("class", "cheese", "--games", 2, cwd=tmp_path).stderr
-    assert said.count("skipped") == 2 and "erin: a bot's folder needs an __init__.py" in said
+    assert said.count("skipped") == 5 and "erin: a bot's folder needs an __init__.py" in said
+    assert "class/greedy.py plays as greedy, which is a house bot's name" in said
     assert "I am Bob_Smith" in (tmp_path / "out" / "logs" / "Bob_Smith.log").read_text()
+
+
+def test_common_slips_get_their_fix(tmp_path):
+    source = f"{HOOK}class A(Bot):\n    'Café'\n"
+    (tmp_path / "wide.py").write_text(source, encoding="utf-16")
+    (tmp_path / "western.py").write_text(source, encoding="cp1252")
+    write_bot(tmp_path / "lone.py", header="from . import wide")
+    write_bot(tmp_path / "absolute" / "__init__.py", header="import parts")
+    write_bot(tmp_path / "absolute" / "parts.py")
+    write_bot(tmp_path / "hollow" / "bot.py")
+    (tmp_path / "hollow" / "__init__.py").touch()
+    reasons = {
+        failure.name: failure.reason for failure in discover([str(tmp_path)], Limits()).failures
+    }
+    assert "as UTF-8" in reasons["wide"] and "as UTF-8" in reasons["western"]
+    assert "make the bot a folder" in reasons["lone"]
+    assert "`from . import parts`" in reasons["absolute"]
+    assert "import its class there" in reasons["hollow"]
+
+
+def test_loops_of_links_and_deep_folders_stop_no_other_bot(tmp_path):
+    (tmp_path / "loop.py").symlink_to("loop.py")
+    write_bot(tmp_path / "tangled" / "__init__.py")
+    (tmp_path / "tangled" / "knot").symlink_to("knot")
+    write_bot(tmp_path / "deep" / "__init__.py")
+    tmp_path.joinpath("deep", *"x" * 33).mkdir(parents=True)
+    field = discover([str(tmp_path), str(tmp_path / "tangled" / "__init__.py")], Limits())
+    assert [bot.name for bot in field.bots] == ["tangled"]
+    assert {failure.name: failure.reason for failure in field.failures} == {
+        "deep": "a bot's folders may nest at most 32 deep",
+        "loop": "loop.py is not a regular file",
+    }
+
+
+def test_a_tournaments_folder_may_share_a_bots_name(tmp_path):
+    write_bot(tmp_path / "bots" / "submitted" / "mine.py")
+    for played in 2, 0:
+        assert run("mine", "random", "--games", 2, cwd=tmp_path, out="mine").played == played

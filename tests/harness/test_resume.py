@@ -115,10 +115,11 @@ def test_a_ladder_plays_only_what_is_new(tmp_path):
     assert run(*field, cwd=tmp_path).played == 60
     mine.write_text(mine.read_text() + "# edited\n")
     edited = run(*field, cwd=tmp_path)
-    assert edited.played == 60
+    assert edited.played == 60 and "Changed: mine." in edited.stderr
     assert edited.document == run(*field, cwd=tmp_path, out="direct").document
     smaller = run("cheese", "mine.py", "--games", 4, cwd=tmp_path)
     assert (smaller.played, smaller.document["games"], len(smaller.entries)) == (0, 4, 2)
+    assert "Gone: raider." in smaller.stderr
     query(tmp_path / "out", "UPDATE tables SET revision = revision - 1")
     assert run(*field, cwd=tmp_path).played == 90
 
@@ -140,3 +141,15 @@ def test_a_lowered_limit_is_not_claimed_for_older_games(tmp_path):
     assert again.document["tournament"]["time_limit"] == 5 and "up to 5 s" in again.stderr
     assert again.stdout.startswith("Spring <Cup> · Two-player")
     assert "Spring &lt;Cup&gt;" in (tmp_path / "out" / "index.html").read_text()
+
+
+def test_the_stated_limits_are_those_of_the_games_that_count(tmp_path):
+    def stated(*arguments):
+        tournament = run(*arguments, "--games", 2, cwd=tmp_path).document["tournament"]
+        return tournament["time_limit"], tournament["trusted"]
+
+    assert stated("cheese", "raider") == (2, False)
+    assert stated("cheese", "raider", "--trusted", "--time-limit", 9) == (2, False)
+    assert stated("cheese", "raider", "gambler", "--trusted", "--time-limit", 9) == (9, True)
+    assert stated("cheese", "raider", "gambler") == (9, True)
+    assert stated("cheese", "raider") == (2, False)

@@ -42,6 +42,9 @@ def from_config(folder, data, **flags):
         ("run mien.py raider", "did you mean 'mine.py'"),
         ("run notes.txt raider", "give a .py file or a folder"),
         ("run ./empty raider", "holds no bots"),
+        ("run empty raider", "holds no bots"),
+        ("run empty/*.py", "name the folder in place of a pattern"),
+        ("run cheese raider --out loop/out", "cannot use loop/out as a folder"),
         ("run cheese CHEESE", "needs 2 different bots, and there is 1"),
         ("run cheese raider --games 600000", "--max-games"),
         ("run cheese raider --out notes.txt", "it is a file"),
@@ -51,6 +54,7 @@ def test_wrong_usage(arguments, message, tmp_path):
     write_bot(tmp_path / "mine.py")
     (tmp_path / "notes.txt").write_text("")
     (tmp_path / "empty").mkdir()
+    (tmp_path / "loop").symlink_to("loop")
     done = mk(*arguments.split(), cwd=tmp_path, expect=2)
     assert message in done.stderr
     assert "Traceback" not in done.stderr
@@ -94,6 +98,9 @@ def test_a_config_file_and_the_flags_over_it(tmp_path):
     assert settings.terms.rules == Rules(["millionaires_row"], "ten_piles", "counterclockwise")
     assert settings.bots == ("cheese", str(tmp_path / "my bots" / "zoë.py"))
     assert settings.out == tmp_path
+    plain = from_config(tmp_path, CONFIG, expansion=("none",), require_sandbox=True, bots=[])
+    assert (plain.terms.rules.expansions, plain.terms.limits.trusted) == ((), False)
+    assert plain.bots == settings.bots
 
 
 @pytest.mark.parametrize(
@@ -121,8 +128,10 @@ def test_a_config_as_people_save_it(saved, tmp_path):
         ("bots = [1]", "bots must be names"),
         ("a = " + "[" * 5000, "not valid TOML"),
         ("#" * 2_000_000, "larger than"),
+        ("fresh = true", "Pass --fresh instead"),
+        ("retry-faults = true", "Pass --retry-faults instead"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_wrong_config(content, message, tmp_path):
     with pytest.raises(UsageError, match=re.escape(message)):

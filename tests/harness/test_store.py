@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from support import FAULTY, SEED, mk, query, run, write_bot
 
+from mk_tourney.engine.items import ITEM_IDS
+
 FIELD = ("cheese", "raider", "--games", 200)
 VERSION_1 = Path(__file__).parent / "store-v1"
 
@@ -90,12 +92,18 @@ def test_fresh_removes_only_what_was_written(tmp_path):
     assert (out / ".gitignore").read_text() == "notes.txt\ngames.sqlite*\nlogs/\n"
 
 
+def test_stored_towns_keep_their_order_of_items():
+    """A stored town is a byte an item, so a new order needs a new format version."""
+    assert list(ITEM_IDS) == (VERSION_1 / "items.txt").read_text().split()
+
+
 def test_a_store_of_format_version_1_opens_whole(tmp_path):
     out = shutil.copytree(VERSION_1, tmp_path / "out", ignore=shutil.ignore_patterns("*.json"))
     expected = json.loads((VERSION_1 / "expected.json").read_text())
     read = json.loads(mk("leaderboard", out, "--format=json", cwd=tmp_path, expect=0).stdout)
     assert read["games"] == expected["games"]
     for entry, stored in zip(read["entries"], expected["entries"], strict=True):
+        assert entry["mean_town"] == stored.pop("mean_town")
         assert {key: entry[key] for key in stored} == pytest.approx(stored, abs=1e-3)
     assert "ZeroDivisionError" in mk("replay", out, 7, cwd=tmp_path, expect=0).stdout
     bots = [out / "field", FAULTY / "exception.py"]

@@ -184,10 +184,11 @@ def test_faults_against_a_bot_that_is_disqualified_count_for_nobody(tmp_path):
     write_bot(tmp_path / "able.py", body.format(when=idle))
     hoards = "def decide(self, state): return Action.parse('build none')"
     crashes = "if state.opponents[0].count('ranch'): os._exit(1)"
-    write_bot(tmp_path / "bad.py", hoards.replace(": ", f":\n    {crashes}\n    "), "import os")
+    for file in "bad.py", "base.py":
+        write_bot(tmp_path / file, hoards.replace(": ", f":\n    {crashes}\n    "), "import os")
     field = "able.py", "cheese", "store_rush", "--games", 20
-    board = run(*field, "bad.py", cwd=tmp_path)
-    assert "able is judged again" in board.stderr
+    board = run(*field, "bad.py", "base.py", cwd=tmp_path)
+    assert board.stderr.count("able is judged again") == 2
     assert board.ranked == run(*field, cwd=tmp_path, out="alone").entries
     assert len(board.ranked) == 3
 

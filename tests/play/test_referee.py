@@ -4,16 +4,18 @@ import math
 from collections import Counter
 from itertools import permutations
 
+import psutil
 import pytest
+from support import write_bot
 
-from mk_tourney.engine import COMPILED, Action, Rules, State
+from mk_tourney.engine import COMPILED, TURN_LIMIT, Action, Rules, State
 from mk_tourney.harness.discovery import discover
 from mk_tourney.harness.play import dice
 from mk_tourney.harness.play.arena import Arena
 from mk_tourney.harness.play.mishaps import Breakdown
 from mk_tourney.harness.play.referee import Referee
 from mk_tourney.harness.play.verdicts import judge
-from mk_tourney.harness.play.work import Batch, BatchResult, Limits, secret_key
+from mk_tourney.harness.play.work import Batch, BatchResult, GameRow, Limits, secret_key
 
 TRUSTED = Limits(time=60, trusted=True)
 
@@ -82,6 +84,26 @@ def test_a_game_is_the_same_alone_and_in_step(bots):
     with Arena(TRUSTED) as arena:
         alone = arena.play(Batch(bots, Rules(), secret_key("test"), [4], 6))
     assert alone.moves[4] == together[4]
+
+
+def test_a_game_is_given_up_after_its_last_turn_has_been_played(tmp_path):
+    for name in "idle.py", "lazy.py":
+        write_bot(tmp_path / name, "def choose_build(self, state): return None")
+    result = play(tuple(discover([str(tmp_path)], TRUSTED).bots), 1)
+    row = GameRow(*result.rows[0])
+    assert (row.winner, row.turns) == (None, TURN_LIMIT)
+    assert result.moves[0].count("build none") == TURN_LIMIT
+
+
+def test_a_resting_host_gives_back_the_memory_of_its_games(bots, tmp_path):
+    heavy = write_bot(tmp_path / "heavy.py", "def __init__(self): self.notes = b'x' * 2**20")
+    table = (*discover([str(heavy)], Limits()).bots, bots[1])
+    before = set(psutil.Process().children(recursive=True))
+    with Arena(Limits(time=60)) as arena:
+        result = arena.play(Batch(table, Rules(), secret_key("test"), range(200)))
+        family = set(psutil.Process().children(recursive=True)) - before
+        assert max(member.memory_info().rss for member in family) < 100 * 2**20
+    assert len(result.rows) == 200 and not result.faults and not arena.solitary
 
 
 def waiting_referee(bots):

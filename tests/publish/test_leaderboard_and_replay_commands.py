@@ -59,6 +59,7 @@ def test_replay_lists_games_and_tells_a_fault(clone):
     told = cli("replay", clone, 3)
     assert told.count("\nTurn ") == games[2].turns
     assert "-rude_ forfeits (exception: ValueError" in told
+    assert "-rude_ forfeits on turn" in told.partition("Turn 1")[0]
     assert f"{games[2].seating[1]} wins by forfeit on turn 7." in told
     assert told.replace("\n", "").isprintable()
     for number in 0, len(games) + 1:
@@ -120,7 +121,7 @@ def test_wrong_usage_is_named_and_changes_nothing(clone):
         ('"games": 12', '"games": NaN', "NaN is not a number"),
         ('"wins"', '"winz"', "'wins' is missing"),
         ('"full"', '"bazaar"', "market must be one of"),
-        ('"market": "full",', "", "a rule option is missing"),
+        ('"market"', '"weather"', "from a newer mk-tourney"),
         ('"players": 2', '"players": 9', "is damaged"),
     ],
     ids=lambda text: text[:20],
@@ -130,6 +131,13 @@ def test_a_damaged_leaderboard_is_refused(clone, old, new, message):
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(UsageError, match=message):
         Source(clone).board()
+
+
+def test_a_rule_option_that_a_leaderboard_lacks_has_its_default(clone):
+    whole, path = Source(clone).board(), clone / "leaderboard.json"
+    path.write_text(path.read_text().replace('"market": "full",', ""))
+    assert "market" not in json.loads(path.read_text())["tournament"]["rules"]
+    assert Source(clone).board() == whole
 
 
 def test_damaged_games_are_refused(clone):
