@@ -14,10 +14,10 @@ run: setup  ## play a tournament; pass flags as ARGS="--players 4"
 	@$(BIN)/mk-tourney run $(ARGS)
 
 setup:  ## install mk-tourney into .venv, and rebuild it if the engine has changed
-	@$(PYTHON) scripts/environment.py
+	@"$(PYTHON)" scripts/environment.py
 
 dev:
-	@$(PYTHON) scripts/environment.py dev
+	@"$(PYTHON)" scripts/environment.py dev
 
 test: dev  ## run the tests
 	$(PYTEST) $(ARGS)
@@ -51,7 +51,7 @@ site: setup  ## copy their public files to site/
 	@$(BIN)/mk-tourney leaderboard leaderboards --export site
 
 bench:  ## measure speed against the targets
-	@$(PYTHON) scripts/environment.py bench
+	@"$(PYTHON)" scripts/environment.py bench
 	@$(BIN)/python -m benchmarks.speed $(ARGS)
 
 strength: setup  ## measure the champion and the searcher

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support import CHECKOUT, run
@@ -68,7 +69,9 @@ def test_an_installed_copy_gives_this_ones_leaderboard(source, has_compiler, sou
 
 def test_make_run_needs_no_compiler_and_sees_a_new_file(tmp_path):
     checkout = clone_into(tmp_path / "a checkout é")
-    make = "make", "run", f"PYTHON={sys.executable}"
+    python = tmp_path / "a python é"
+    python.symlink_to(Path(sys.executable).resolve())
+    make = "make", "run", f"PYTHON={python}"
     assert "cheese" in call(*make, "ARGS=cheese random --games 2", cwd=checkout, env=NO_COMPILER)
     shutil.copy(checkout / "bots/house/cheese.py", checkout / "bots/house/newer.py")
     assert "newer" in call(*make, "ARGS=newer random --games 2", cwd=checkout, env=NO_COMPILER)
