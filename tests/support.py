@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -49,6 +50,8 @@ def start(*args, cwd, **options):
         stderr=subprocess.PIPE,
         text=True,
         process_group=0,
+        # Tests that run as a background job would pass on its deafness to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         **options,
     )
 

@@ -23,6 +23,8 @@ _PLUMBING = (
     "mk_tourney/",
 )
 _DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)$', re.MULTILINE)
+# How `faulthandler` spells characters beyond ASCII. Surrogates stay spelt: they cannot be stored.
+_DUMPED_LETTER = re.compile(r"\\(x[89a-f][0-9a-f]|u(?!d[89a-f])[0-9a-f]{4}|U000[1-3][0-9a-f]{4})")
 
 
 class Mishap(NamedTuple):
@@ -64,6 +66,7 @@ def from_exception(error: BaseException, root: str) -> Mishap:
 
 def from_stack_dump(kind: str, message: str, dump: str, root: str) -> Mishap:
     """Describe a hang or a crash, with the stack that `faulthandler` wrote for the host."""
+    dump = _DUMPED_LETTER.sub(lambda spelt: chr(int(spelt[1][1:], 16)), dump)
     frames = [
         traceback.FrameSummary(file, int(line[:9]), function, line="")  # never open its paths
         for file, line, function in reversed(_DUMPED_FRAME.findall(dump))

@@ -77,6 +77,21 @@ def test_a_fault_in_play(name, undisturbed, tmp_path):
     assert state.to_dict() == fault.position
 
 
+@pytest.mark.parametrize("deed", ["ctypes.string_at(0)", "while True: pass"])
+def test_a_crash_or_hang_is_placed_in_a_file_named_beyond_ascii(deed, tmp_path):
+    body = f"""
+        name = "far"
+        def decide(self, state): self.rêver()
+        def rêver(self):
+            {deed}
+    """
+    bot = write_bot(tmp_path / "é 街 🎲" / "é街.py", body, "import ctypes")
+    assert "first: é街.py, line 7: " in run(*OTHERS, bot, cwd=tmp_path)["far"]["reason"]
+    report = read_report(tmp_path / "out")
+    (fault,) = report.kept_games[report.entries[-1].faulted_games[0]].faults
+    assert 'File "é街.py", line 7, in rêver' in fault.traceback
+
+
 def test_faults_on_import(undisturbed, tmp_path):
     board = run(*OTHERS, *(FAULTY / f"{name}.py" for name in ON_IMPORT), cwd=tmp_path)
     assert board.ranked == undisturbed
