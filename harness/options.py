@@ -11,6 +11,7 @@ from typing import Any
 
 from mk_tourney.engine import rules
 from mk_tourney.engine.errors import did_you_mean
+from mk_tourney.harness.text import is_hidden
 
 MAX_GAMES = 100_000_000
 MAX_ROUNDS = 1000
@@ -89,8 +90,10 @@ def switch(value: object) -> bool:
 def text(value: object, longest: int = MAX_SEED_LENGTH) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise BadValue(f"must be text, not {_shown(value)}")
-    if not 0 < len(str(value).strip()) <= longest or not str(value).isprintable():
+    if not 0 < len(str(value).strip()) <= longest:
         raise BadValue(f"must be 1 to {longest:,} printable characters")
+    if hidden := next(filter(is_hidden, str(value)), None):
+        raise BadValue(f"must be printable, so remove its {hidden!a}")
     return str(value)
 
 

@@ -4,6 +4,11 @@ import unicodedata
 from collections.abc import Sequence
 
 _INVISIBLE = ("Cc", "Cf", "Cs", "Zl", "Zp")
+_JOINERS = "\u200c\u200d"  # invisible, but part of the spelling of emoji and of some scripts
+
+
+def is_hidden(char: str) -> bool:
+    return char not in _JOINERS and unicodedata.category(char) in _INVISIBLE
 
 
 def printable(text: str) -> str:
@@ -13,7 +18,7 @@ def printable(text: str) -> str:
     'red\\x1b[31m\nnext line'
     """
     return "".join(
-        ascii(char)[1:-1] if char != "\n" and unicodedata.category(char) in _INVISIBLE else char
+        ascii(char)[1:-1] if char != "\n" and is_hidden(char) else char
         for char in text.replace("\t", "    ")
     )
 

@@ -92,6 +92,14 @@ def test_numbers_as_people_write_them(text):
     assert make_settings({"games": text}).terms.games == 1000
 
 
+def test_a_title_may_hold_joiners_but_no_other_hidden_character(tmp_path):
+    title = "Cup\xa0\U0001f469\u200d\U0001f3a8"
+    field = "run", "cheese", "random", "--games=2", "--out=out", "--title"
+    assert title[4:] in mk(*field, title, cwd=tmp_path, expect=0).stdout
+    assert title[4:] in (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
+    assert "remove its '\\u202e'" in mk(*field, "Cup\u202e", cwd=tmp_path, expect=2).stderr
+
+
 def test_a_config_file_and_the_flags_over_it(tmp_path):
     settings = from_config(tmp_path, CONFIG, players="4", rule=("Swap-Optional=YES",))
     assert (settings.terms.format, settings.terms.players) == ("swiss", 4)
