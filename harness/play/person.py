@@ -32,18 +32,19 @@ def play_with_person(
     batch = Batch(tuple(bot or stand_in for bot in at_table), rules, key, [0])
     referee = Referee(batch, [0])
 
-    def so_far(winner: int | None = None) -> KeptGame:
-        return KeptGame(tuple(names), 0, winner, referee.state(0).turn, *referee.history(0))
+    def so_far(turns: int, winner: int | None = None) -> KeptGame:
+        return KeptGame(tuple(names), 0, winner, turns, *referee.history(0))
 
     with Arena(limits) as arena:
-        person = _Person(lambda state: choose(state, so_far()))
+        person = _Person(lambda state: choose(state, so_far(state.turn)))
         players: list[Player] = [
             person if bot is None else arena.player(bot, len(bots)) for bot in at_table
         ]
         conduct(referee, batch.bots, players)
     result = BatchResult()
     referee.record(result, [0.0] * len(bots))
-    return so_far(GameRow(*result.rows[0]).winner)
+    row = GameRow(*result.rows[0])
+    return so_far(row.turns, row.winner)
 
 
 class _Person:

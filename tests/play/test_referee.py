@@ -13,6 +13,7 @@ from mk_tourney.harness.discovery import discover
 from mk_tourney.harness.play import dice
 from mk_tourney.harness.play.arena import Arena
 from mk_tourney.harness.play.mishaps import Breakdown
+from mk_tourney.harness.play.person import play_with_person
 from mk_tourney.harness.play.referee import Referee
 from mk_tourney.harness.play.verdicts import judge
 from mk_tourney.harness.play.work import Batch, BatchResult, GameRow, Limits, secret_key
@@ -93,6 +94,15 @@ def test_a_game_is_given_up_after_its_last_turn_has_been_played(tmp_path):
     row = GameRow(*result.rows[0])
     assert (row.winner, row.turns) == (None, TURN_LIMIT)
     assert result.moves[0].count("build none") == TURN_LIMIT
+
+
+def test_a_persons_game_is_given_up_after_as_many_turns(tmp_path):
+    idle = write_bot(tmp_path / "idle.py", "def choose_build(self, state): return None")
+    table = [None, *discover([str(idle)], TRUSTED).bots]
+    game = play_with_person(
+        ["you", "idle"], table, Rules(), "test", TRUSTED, lambda *_: Action.parse("build none")
+    )
+    assert (game.winner, game.turns) == (None, TURN_LIMIT)
 
 
 def test_a_resting_host_gives_back_the_memory_of_its_games(bots, tmp_path):
