@@ -125,6 +125,7 @@ def files_of(source: BotSource) -> dict[str, Path]:
         if not root.is_file():
             raise UnreadableSource(f"{root.name} is not a regular file")
         return {root.name: root}
+    real_root = real_path(root)
     found = {}
     for folder, subfolders, names in os.walk(root):
         subfolders[:] = [name for name in subfolders if name != "__pycache__" and name[0] != "."]
@@ -133,7 +134,7 @@ def files_of(source: BotSource) -> dict[str, Path]:
         for path in (Path(folder, name) for name in names if name[0] != "."):
             relative = path.relative_to(root).as_posix()
             # A link could otherwise bring any of the organiser's files into the bot's reach.
-            if not source.installed and not real_path(path).is_relative_to(real_path(root)):
+            if not source.installed and not real_path(path).is_relative_to(real_root):
                 raise UnreadableSource(f"{relative} links outside the bot's folder: copy it in")
             if path.is_file():
                 found[relative] = path

@@ -74,11 +74,12 @@ def listing(games: list[Game]) -> str:
 def story(game: Game, rules: Rules) -> Iterator[str]:
     """Yield the game turn by turn, for a terminal."""
     yield wrapped(f"{' vs '.join(game.seating)}, in seat order.")
-    for step in steps(game, rules) if game.faults else ():
+    replayed = list(steps(game, rules))
+    for step in replayed:
         if step.forfeit:
             yield wrapped(f"{game.seating[step.forfeit.seat]} forfeits on turn {step.before.turn}.")
     last = State(len(game.seating), rules)
-    for _, grouped in groupby(steps(game, rules), key=lambda step: step.before.turn):
+    for _, grouped in groupby(replayed, key=lambda step: step.before.turn):
         told = list(grouped)
         first, last = told[0].before, told[-1].after
         yield "\n" + turn_heading(first, game.seating)

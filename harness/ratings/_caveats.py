@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from mk_tourney.harness.ratings._games import Games
+from mk_tourney.harness.text import listed
 
 _FEW_GAMES = 100
 _MAX_LISTED = 6
@@ -18,10 +19,11 @@ def caveats(games: Games) -> Iterator[str]:
     played = np.sum([np.bincount(seated, games.count, bots) for seated in games.seating], axis=0)
 
     if idle := [games.names[bot] for bot in np.flatnonzero(played == 0)]:
-        yield f"Rated by assumption alone, for want of a game with a winner: {_listing(idle)}."
+        listing = listed(idle, _MAX_LISTED)
+        yield f"Rated by assumption alone, for want of a game with a winner: {listing}."
     groups = _linked_groups(games, np.flatnonzero(played).tolist())
     if len(groups) > 1:
-        listing = _listing([f"({_listing(group)})" for group in groups])
+        listing = listed([f"({listed(group, _MAX_LISTED)})" for group in groups], _MAX_LISTED)
         yield (
             f"No decided game links these {len(groups)} groups, "
             f"so compare ratings only within a group: {listing}."
@@ -50,8 +52,3 @@ def _linked_groups(games: Games, bots: Sequence[int]) -> list[list[str]]:
             group.extend(found.tolist())
         groups.append([games.names[bot] for bot in sorted(group)])
     return groups
-
-
-def _listing(items: Sequence[str]) -> str:
-    rest = len(items) - _MAX_LISTED
-    return ", ".join(items[:_MAX_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
