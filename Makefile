@@ -5,10 +5,10 @@ BASE ?= origin/main
 # Many tests wait on other processes, so there are more of them at once than cores.
 PYTEST := $(BIN)/pytest -q -n 4 --dist worksteal
 # The tests of what gets compiled. The rest would only repeat themselves, slowly.
-BOTH_BUILDS := tests/engine tests/bots tests/play/test_referee.py tests/harness/test_run.py
+BOTH_BUILDS := tests/engine tests/bots tests/referee tests/workflows/test_run.py
 
 .PHONY: run test setup dev lint test-interpreted test-install check-submissions leaderboards \
-	site bench strength train clean help
+	lock site bench strength train clean help
 
 run: setup  ## play a tournament; pass flags as ARGS="--players 4"
 	@$(BIN)/mk-tourney run $(ARGS)
@@ -31,10 +31,11 @@ test-interpreted: dev  ## test the build that needs no C compiler
 test-install: dev  ## install from a wheel, an sdist and git, and play from each
 	$(BIN)/pytest -q -m install $(ARGS)
 
-lint: dev  ## ruff on all code, mypy on the source
+lint: dev  ## ruff on all code; mypy and the order of the layers on the source
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p mk_tourney.engine -p mk_tourney.bots -p mk_tourney.harness
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy training benchmarks scripts docs
 
 check-submissions: setup  ## check the bots that differ from BASE, as a pull request does
@@ -60,8 +61,15 @@ strength: setup  ## measure the champion and the searcher
 train: setup  ## train the champion again from nothing
 	$(BIN)/python -m training $(ARGS)
 
+lock: setup  ## pin the versions in requirements.lock anew; ARGS=--upgrade moves them
+	$(BIN)/pip install -q uv
+	printf 'setuptools\nCython\n' | $(BIN)/uv pip compile -q pyproject.toml - --all-extras --universal \
+		--python-version 3.11 --no-annotate --custom-compile-command "make lock" \
+		-o requirements.lock $(ARGS)
+
 clean:  ## remove .venv and all that was built, but no results
-	rm -rf .venv build dist site *.egg-info engine/*.so harness/play/*.so
+	rm -rf .venv build dist site *.egg-info
+	find engine bots harness -name "*.so" -delete
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "%-18s %s\n", $$1, $$2}'

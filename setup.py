@@ -27,6 +27,13 @@ DIRECTIVES = {
 FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-ffp-contract=off"]
 
 
+def packages() -> list[str]:
+    found = (path.parent for folder in FOLDERS for path in Path(folder).rglob("__init__.py"))
+    return [
+        ".".join(("mk_tourney", *path.parts)) for path in found if "submitted" not in path.parts
+    ]
+
+
 def declarations() -> list[Path]:
     return sorted(path for folder in FOLDERS for path in Path(folder).rglob("*.pxd"))
 
@@ -80,4 +87,4 @@ class CompileAllOrNothing(build_ext):
         super().build_extensions()
 
 
-setup(ext_modules=extensions(), cmdclass={"build_ext": CompileAllOrNothing})
+setup(packages=packages(), ext_modules=extensions(), cmdclass={"build_ext": CompileAllOrNothing})

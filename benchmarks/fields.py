@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mk_tourney.bots import ShoppingList
-from mk_tourney.harness.names import HOUSE_FOLDER
+from mk_tourney.harness.entries.names import HOUSE_FOLDER
 
 LIST_BOTS = ("blue_spread", "cheese", "furniture", "gambler", "raider", "restaurants", "store_rush")
 SCRIPTED_BOTS = (*LIST_BOTS, "greedy")

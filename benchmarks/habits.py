@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from benchmarks.matches import Matches
 from mk_tourney.engine import CARDS, LANDMARKS, Action, Rules, State
-from mk_tourney.harness.play.work import GameRow
+from mk_tourney.harness.records.games import GameRow
 
 
 def habits(matches: Matches, seats: int, games: int) -> Iterator[tuple[str, str]]:

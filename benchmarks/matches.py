@@ -8,9 +8,10 @@ from functools import cache
 from typing import NamedTuple
 
 from mk_tourney.engine import Rules
-from mk_tourney.harness.discovery import Finder
-from mk_tourney.harness.play.arena import Arena
-from mk_tourney.harness.play.work import Batch, BatchResult, GameRow, Limits, secret_key
+from mk_tourney.harness.records.games import Batch, BatchResult, GameRow, secret_key
+from mk_tourney.harness.records.limits import Limits
+from mk_tourney.harness.referee.arena import Arena
+from mk_tourney.harness.workflows.discovery import Finder
 
 _LIMITS = Limits(trusted=True)
 _GAMES_A_BATCH = 60
@@ -54,7 +55,7 @@ class Matches:
         wins = unfinished = faults = 0
         seconds = 0.0
         for result in self.play(bots, games, rules or Rules()):
-            faults += len(result.faults)
+            faults += len(result.forfeits)
             for row in itertools.starmap(GameRow, result.rows):
                 wins += row.winning_bot == 0
                 unfinished += row.winner is None

@@ -20,6 +20,12 @@ KIND_CARDS = tuple(sorted(CARDS.values(), key=_stage))
 ITEM_IDS = (*(card.id for card in KIND_CARDS), *LANDMARKS)
 ITEM_NUMBERS = {item_id: number for number, item_id in enumerate(ITEM_IDS)}
 CAUSES = (*ITEM_IDS, "city_hall", "build", "invest")
+# A set of copies has two bits for each kind that can change hands, in 64 bits, and an action's
+# argument holds a copy or NONE in 6. More kinds need wider fields, and a new RULES_REVISION.
+assert sum(card.colour != "purple" for card in KIND_CARDS) == codes.ORDINARY_KINDS, (
+    "set ORDINARY_KINDS and the item numbers in codes.py and codes.pxd"
+)
+assert 2 * codes.ORDINARY_KINDS <= codes.NONE, "the engine has room for 31 non-purple cards"
 # People expect cards in the order of their rolls, box by box.
 KINDS_AS_PRINTED = tuple(ITEM_NUMBERS[card_id] for card_id in CARDS)
 

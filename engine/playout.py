@@ -5,9 +5,9 @@ import mk_tourney.engine.chance as chance
 import mk_tourney.engine.codes as codes
 import mk_tourney.engine.legal as legal
 import mk_tourney.engine.turn as turn
+from mk_tourney.engine.buy_order import BuyOrder
 from mk_tourney.engine.rules import TURN_LIMIT
 from mk_tourney.engine.table import Table
-from mk_tourney.engine.wishes import Wishes
 
 # SplitMix64: fast and well mixed, but predictable. A referee must not roll with it.
 _STEP = 0x9E3779B97F4A7C15
@@ -16,7 +16,7 @@ _SECOND_MIX = 0x94D049BB133111EB
 _WORD = 0xFFFFFFFFFFFFFFFF
 
 
-def play_out(table: Table, seed: int, plans: list[Wishes | None]) -> int:
+def play_out(table: Table, seed: int, plans: list[BuyOrder | None]) -> int:
     """Play the table to its end, and return the winner or -1. A seat with no plan is random.
 
     Decisions draw from a stream of their own, so that playouts with one seed share their dice.
@@ -37,9 +37,9 @@ def play_out(table: Table, seed: int, plans: list[Wishes | None]) -> int:
     return table.active if table.phase == codes.OVER else -1
 
 
-def _follow(table: Table, wishes: Wishes | None) -> int:
-    if table.phase == codes.BUILD and wishes is not None:
-        return legal.encode(codes.BUILD, wishes.choose(table), 0, 0)
+def _follow(table: Table, order: BuyOrder | None) -> int:
+    if table.phase == codes.BUILD and order is not None:
+        return legal.encode(codes.BUILD, order.choose(table), 0, 0)
     return advice.suggest(table)
 
 

@@ -1,6 +1,6 @@
 cimport cython
-from mk_tourney.engine.wishes cimport Wishes
+from mk_tourney.engine.buy_order cimport BuyOrder
 
 @cython.final
 cdef class ShoppingList:
-    cdef Wishes _wishes
+    cdef BuyOrder _buy_order

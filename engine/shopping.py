@@ -3,8 +3,8 @@
 from operator import index
 from typing import Any
 
+from mk_tourney.engine.buy_order import MAX_ENTRIES, BuyOrder
 from mk_tourney.engine.items import ITEM_IDS, item_number
-from mk_tourney.engine.wishes import MAX_WISHES, Wishes
 
 
 class ShoppingList:
@@ -17,13 +17,13 @@ class ShoppingList:
     """
 
     def __cinit__(self) -> None:  # compiled, even an object that skipped __init__ is safe
-        self._wishes: Wishes = Wishes()
+        self._buy_order: BuyOrder = BuyOrder()
 
     def __init__(self, *entries: str | tuple[str, int]) -> None:
-        if len(entries) > MAX_WISHES:
-            raise ValueError(f"a shopping list holds at most {MAX_WISHES} entries")
-        wishes = Wishes()
-        wishes.clear()
+        if len(entries) > MAX_ENTRIES:
+            raise ValueError(f"a shopping list holds at most {MAX_ENTRIES} entries")
+        order = BuyOrder()
+        order.clear()
         for entry in entries:
             pair = entry if isinstance(entry, tuple | list) else (entry, 1)
             if len(pair) != 2 or isinstance(pair[1], str):
@@ -31,16 +31,14 @@ class ShoppingList:
             copies = index(pair[1])
             if not 1 <= copies <= 15:
                 raise ValueError(f"copies must be from 1 to 15, not {copies} in {entry!r}")
-            wishes.add(item_number(pair[0]), copies)
-        self._wishes = wishes
+            order.add(item_number(pair[0]), copies)
+        self._buy_order = order
 
     @property
     def entries(self) -> tuple[tuple[str, int], ...]:
         """The list as (id, copies to own) pairs."""
-        wishes = self._wishes
-        return tuple(
-            [(ITEM_IDS[wishes.items[at]], wishes.copies[at]) for at in range(wishes.length)]
-        )
+        order = self._buy_order
+        return tuple([(ITEM_IDS[order.items[at]], order.copies[at]) for at in range(order.length)])
 
     def __eq__(self, other: object) -> bool:
         return self.entries == other.entries if isinstance(other, ShoppingList) else NotImplemented

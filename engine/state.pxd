@@ -17,7 +17,7 @@ from mk_tourney.engine.actions cimport Action
 from mk_tourney.engine.game_setup cimport Setup
 from mk_tourney.engine.shopping cimport ShoppingList
 from mk_tourney.engine.table cimport Table
-from mk_tourney.engine.wishes cimport Wishes
+from mk_tourney.engine.buy_order cimport BuyOrder
 
 cdef Setup _BASE_GAME
 cdef Table _STAND_IN
@@ -35,7 +35,7 @@ cdef State wrap(Table table)
 cdef int _legal_code(State state, object action) except -1
 cdef bytes _survey(Table table, list action_codes)
 @cython.locals(checked=ShoppingList)
-cdef Wishes _wishes(object plan)
+cdef BuyOrder _buy_order(object plan)
 cdef int _within(str name, object value, int least, int most) except -1
 cdef tuple _list_actions(Table table)
 cdef tuple _views(Table table, int first, int seats)

@@ -20,6 +20,7 @@ import mk_tourney.engine.survey as surveys
 import mk_tourney.engine.town as town
 import mk_tourney.engine.turn as turns
 from mk_tourney.engine.actions import Action
+from mk_tourney.engine.buy_order import BuyOrder
 from mk_tourney.engine.drawing import draw
 from mk_tourney.engine.errors import IllegalAction
 from mk_tourney.engine.items import ITEM_IDS, Copies
@@ -31,7 +32,6 @@ from mk_tourney.engine.shopping import ShoppingList
 from mk_tourney.engine.survey import COLUMNS
 from mk_tourney.engine.table import Table
 from mk_tourney.engine.town import Town
-from mk_tourney.engine.wishes import Wishes
 
 COMPILED: bool = bool(bits.COMPILED)
 
@@ -156,7 +156,7 @@ class State:
         the dearest affordable landmark, an unlisted Train Station last; else, for each wanted copy
         that the market does not show, the unlisted card that earns most; else None.
         """
-        item = _wishes(plan).choose(self._table)
+        item = _buy_order(plan).choose(self._table)
         return None if item == codes.NONE else ITEM_IDS[item]
 
     def roll_income(self, total: int) -> int:
@@ -232,10 +232,10 @@ class State:
         word = index(seed) % 2**64
         if plans is None or isinstance(plans, ShoppingList):
             plans = [plans] * self._table.setup.players
-        wishes = [None if plan is None else _wishes(plan) for plan in plans]
-        if len(wishes) != self._table.setup.players:
-            raise ValueError(f"plans must hold one entry a seat, not {len(wishes)}")
-        winner = playouts.play_out(self._table.copy(), word, wishes)
+        orders = [None if plan is None else _buy_order(plan) for plan in plans]
+        if len(orders) != self._table.setup.players:
+            raise ValueError(f"plans must hold one entry a seat, not {len(orders)}")
+        winner = playouts.play_out(self._table.copy(), word, orders)
         return None if winner < 0 else winner
 
     def survey(self, actions: Iterable[Action] | None = None) -> bytes:
@@ -338,11 +338,11 @@ def _survey(table: Table, action_codes: list[int]) -> bytes:
     return bytes(rows)
 
 
-def _wishes(plan: object) -> Wishes:
+def _buy_order(plan: object) -> BuyOrder:
     if not isinstance(plan, ShoppingList):
         raise TypeError(f"expected a ShoppingList, not {plan!r}")
     checked: ShoppingList = plan
-    return checked._wishes
+    return checked._buy_order
 
 
 def _within(name: str, value: int, least: int, most: int) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any
 
-from mk_tourney.harness.errors import TourneyError, UsageError
+from mk_tourney.harness.records.errors import TourneyError, UsageError
 
 __all__ = ["TourneyError", "UsageError", "run_tournament"]
 
@@ -43,11 +43,11 @@ def run_tournament(
     """
     flags = {name: value for name, value in locals().items() if name != "quiet"}
     # Imported late: every command and every worker imports this package.
-    from mk_tourney.harness import tournament
-    from mk_tourney.harness.progress import Progress
-    from mk_tourney.harness.settings import make_settings
+    from mk_tourney.harness.schedule.progress import Progress
+    from mk_tourney.harness.settings.flags import make_settings
+    from mk_tourney.harness.workflows.run import run
 
     settings = make_settings(flags)
-    tournament.run(settings, Progress(quiet))
+    run(settings, Progress(quiet))
     leaderboard: dict[str, Any] = json.loads((settings.out / "leaderboard.json").read_bytes())
     return leaderboard

@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from mk_tourney.harness.sources import SUBMITTED, is_entry
-from mk_tourney.harness.text import printable
+from mk_tourney.harness.entries.sources import SUBMITTED, is_entry
+from mk_tourney.harness.records.text import printable
 
 
 def main(base: str) -> int:

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+LOCK = ROOT / "requirements.lock"
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / "bin" / "python")
 PACKAGES = ("engine", "bots", "harness")
@@ -23,10 +24,18 @@ def main(extras: list[str]) -> None:
         sys.exit("mk-tourney needs Python 3.11 or later. Try: make PYTHON=python3.11 ...")
     import tomllib
 
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    lists = project["project"]["optional-dependencies"] | {
+        # pytest, for the tests that `new --package` and the tutorial write.
+        "basic": [
+            *project["project"]["dependencies"],
+            *project["build-system"]["requires"],
+            "pytest",
+        ]
+    }
     unless_done("venv", [str(ROOT)], make_venv)
-    for extra in "pinned", *extras:
-        install_extra(extra, project["optional-dependencies"][extra])
+    for extra in "basic", *extras:
+        install_extra(extra, lists[extra])
     if not is_linked():
         (VENV / ".done-project").unlink(missing_ok=True)
     unless_done("project", build_inputs(), install_project)
@@ -53,9 +62,9 @@ def make_venv() -> None:
 def install_extra(name: str, requirements: list[str]) -> None:
     def install() -> None:
         say(f"Installing the {name} packages into .venv ...")
-        pip(*requirements)
+        pip("--constraint", LOCK.name, *requirements)
 
-    unless_done(name, requirements, install)
+    unless_done(name, [*requirements, LOCK.read_text("utf-8")], install)
 
 
 def build_inputs() -> list[str]:

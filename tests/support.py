@@ -9,14 +9,18 @@ import sys
 import textwrap
 import time
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
 
-from mk_tourney.harness.play.launcher import Launcher
-from mk_tourney.harness.play.sandbox import LAYERS
-from mk_tourney.harness.play.work import Limits
+from mk_tourney.harness.analysis.reporting import read_report
+from mk_tourney.harness.entries.clashes import without_clashes
+from mk_tourney.harness.hosts.launcher import Launcher
+from mk_tourney.harness.records.limits import Limits
+from mk_tourney.harness.sandbox.confine import LAYERS
+from mk_tourney.harness.workflows.discovery import Finder
 
 CHECKOUT = Path(__file__).parent.parent
 FAULTY = CHECKOUT / "tests" / "faulty"
@@ -124,3 +128,33 @@ def require_sandbox():
     if layers != LAYERS:
         required = os.environ.get("MK_TOURNEY_REQUIRE_SANDBOX") == "1"
         (pytest.fail if required else pytest.skip)(f"this system's sandbox has only {layers}")
+
+
+def discover(wanted):
+    """Return the entries, with their own files in place of copies that would be gone."""
+    with Finder(Limits()) as finder:
+        entries = without_clashes(finder.find(wanted))
+    return [
+        replace(e, source=replace(e.source, path=e.source.original or e.source.path))
+        for e in entries
+    ]
+
+
+def write_held_bot(file, hold):
+    """Write a bot that keeps a run from finishing for as long as the file `hold` exists.
+
+    Each of its hosts plays as many games as the largest task has, so some always get stored.
+    """
+    hold.touch()
+    body = f"""
+        def __init__(self):
+            if next(GAMES) >= 1920:
+                while os.path.exists({str(hold)!r}): pass
+        def choose_build(self, state): return state.next_purchase(PLAN)
+    """
+    header = "import itertools, os; GAMES = itertools.count(); PLAN = ShoppingList(('bakery', 4))"
+    return write_bot(file, body, header)
+
+
+def stored_game(folder, replay):
+    return read_report(folder).details.games[replay - 1]

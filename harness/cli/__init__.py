@@ -1,4 +1,6 @@
-"""The `mk-tourney` command. Each subcommand is the function `command` in a module of its name."""
+"""The `mk-tourney` command: parse the flags, call the layers below, print.
+Each subcommand is the function `command` in a module of its name.
+"""
 
 import importlib
 import os
@@ -6,8 +8,8 @@ import sys
 
 import click
 
-from mk_tourney.harness.errors import TourneyError, UsageError
-from mk_tourney.harness.text import printable
+from mk_tourney.harness.records.errors import TourneyError, UsageError
+from mk_tourney.harness.records.text import printable
 
 # Listed here, so that --help need import none of them.
 _COMMANDS = {

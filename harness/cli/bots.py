@@ -18,17 +18,20 @@ def command(bots: tuple[str, ...], **flags: object) -> None:
     """
     from tabulate import tabulate
 
-    from mk_tourney.harness.discovery import discover
-    from mk_tourney.harness.progress import Progress
-    from mk_tourney.harness.settings import limits_from, read_flags
-    from mk_tourney.harness.text import printable
+    from mk_tourney.harness.entries.clashes import without_clashes
+    from mk_tourney.harness.records.text import printable
+    from mk_tourney.harness.schedule.progress import Progress
+    from mk_tourney.harness.settings.flags import make_settings
+    from mk_tourney.harness.workflows.discovery import Finder
 
-    limits = limits_from(read_flags(flags))
-    field = discover(bots, limits)
-    Progress().warn_of_skipped(field.skipped)
-    if not limits.trusted:
-        Progress().warn_of_sandbox(field.layers)
-    rows = [[b.name, printable(b.source.origin), printable(b.description)] for b in field.bots]
+    limits = make_settings(flags).limits
+    with Finder(limits) as finder:
+        entries = without_clashes(finder.find(bots))
+        Progress().warn_of_skipped(finder.skipped)
+        if not limits.trusted:
+            Progress().warn_of_sandbox(finder.layers)
+    loaded = [entry for entry in entries if not entry.fault]
+    rows = [[bot.name, printable(bot.source.origin), printable(bot.description)] for bot in loaded]
     if rows:
         taken = sum(max(6, *(len(row[column]) for row in rows)) + 4 for column in (0, 1))
         room = max(30, shutil.get_terminal_size().columns - taken)
@@ -36,7 +39,8 @@ def command(bots: tuple[str, ...], **flags: object) -> None:
         widths = [None, None, room] if sys.stdout.isatty() else None
         headers = ["Name", "Origin", "Description"]
         click.echo(tabulate(rows, headers, disable_numparse=True, maxcolwidths=widths))
-    if field.failures:
+    if len(loaded) < len(entries):
         click.echo("\nFailed to load:")
-    for failure in field.failures:
-        click.echo(printable(f"  {failure.name} ({failure.origin}): {failure.reason}"))
+    for entry in entries:
+        if entry.fault:
+            click.echo(printable(f"  {entry.name} ({entry.source.origin}): {entry.fault.message}"))

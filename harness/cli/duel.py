@@ -1,5 +1,6 @@
 """`mk-tourney duel`: which of two bots is stronger?"""
 
+import contextlib
 import dataclasses
 import json
 from collections.abc import Sequence
@@ -8,61 +9,70 @@ from typing import Any
 
 import click
 
-from mk_tourney.harness import options
-from mk_tourney.harness.cli.flags import limit_flags, rule_flags, seed_flag, workers_flag
-from mk_tourney.harness.discovery import Finder
-from mk_tourney.harness.duel import Duel
-from mk_tourney.harness.formats.duel import DEFAULT_MARGIN, DEFAULT_MAX_GAMES, DuelTest
-from mk_tourney.harness.names import folded, told_apart
-from mk_tourney.harness.play.work import BotSpec
-from mk_tourney.harness.progress import Progress
-from mk_tourney.harness.publish import wording
-from mk_tourney.harness.publish.terminal import wrapped
-from mk_tourney.harness.settings import limits_from, new_seed, read_flags, rules_from, usable_cores
-from mk_tourney.harness.text import counted
+from mk_tourney.harness.analysis.sprt import DEFAULT_MARGIN, DEFAULT_MAX_GAMES, DuelTest
+from mk_tourney.harness.cli.flags import playing_flags
+from mk_tourney.harness.entries.names import folded, told_apart
+from mk_tourney.harness.publish.columns import wrapped
+from mk_tourney.harness.records.entry import Entry
+from mk_tourney.harness.records.text import counted
+from mk_tourney.harness.schedule.progress import Progress
+from mk_tourney.harness.settings import values
+from mk_tourney.harness.settings.flags import make_settings, read_flag
+from mk_tourney.harness.workflows.discovery import Finder
+from mk_tourney.harness.workflows.duel import Duel
 
 
 @click.command()
 @click.argument("arguments", metavar="A B", nargs=2)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-@click.option("--margin", metavar="POINTS", help="The least lead over 50% to detect. [default: 2]")
-@click.option("--max-games", metavar="N", help="Give up after this many. [default: 20000]")
-@rule_flags
-@seed_flag
-@workers_flag
-@limit_flags
-def command(arguments: tuple[str, str], as_json: bool, **flags: object) -> None:
+@click.option(
+    "--margin",
+    metavar="POINTS",
+    default=f"{100 * DEFAULT_MARGIN:g}",
+    show_default=True,
+    help="The least lead over 50% to detect.",
+)
+@click.option(
+    "--max-games",
+    metavar="N",
+    default=str(DEFAULT_MAX_GAMES),
+    show_default=True,
+    help="Give up after this many.",
+)
+@playing_flags
+def command(
+    arguments: tuple[str, str], as_json: bool, margin: str, max_games: str, **flags: object
+) -> None:
     """Find out which of two bots is stronger, in as few games as that takes.
 
     A and B are names, .py files or bots' folders. They may be two versions of one bot.
     """
-    at_least_a_pair = partial(options.whole_number, least=2, most=options.MAX_GAMES)
-    given = read_flags(flags, margin=options.margin, max_games=at_least_a_pair)
-    limits, rules, progress = limits_from(given), rules_from(given), Progress()
-    with Finder(limits) as finder:
+    at_least_a_pair = partial(values.whole_number, least=2, most=values.MAX_GAMES)
+    test = DuelTest(
+        read_flag("margin", margin, values.margin),
+        read_flag("max_games", max_games, at_least_a_pair),
+    )
+    settings, progress = make_settings(flags), Progress()
+    with Finder(settings.limits) as finder, contextlib.closing(progress):
         first, second = _named_apart([finder.one(argument) for argument in arguments], arguments)
-        if not limits.trusted:
+        if not settings.trusted:
             progress.warn_of_sandbox(finder.layers)
-    margin = given.get("margin", DEFAULT_MARGIN)
-    test = DuelTest(margin, given.get("max_games", DEFAULT_MAX_GAMES))
-    duel = Duel((first, second), rules, given.get("seed") or new_seed(), test)
-    if "seed" not in given:
-        progress.say(f"Seed: {duel.seed}")
-    try:
-        workers = given.get("workers", usable_cores())
-        duel.play(limits, workers, lambda: progress.status(f"{first.name} {_record(test)}"))
-    except KeyboardInterrupt as interrupt:
-        interrupt.add_note(f"So far {first.name} {_record(test)}.")
-        raise
-    finally:
-        progress.close()
+        duel = Duel((first, second), settings.with_a_seed(), test)
+        if not settings.seed:
+            progress.say(f"Seed: {duel.settings.seed}")
+        try:
+            duel.play(lambda: progress.status(f"{first.name} {_record(test)}"))
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note(f"So far {first.name} {_record(test)}.")
+            raise
     for name, fault in duel.first_faults.items():
-        cause = wording.cause(fault.kind, fault.message)
-        progress.warn(f"{name} forfeited {counted(duel.faults[name], 'game')}. The first: {cause}")
-    click.echo(json.dumps(_document(duel)) if as_json else wrapped(_verdict(duel, margin)))
+        progress.warn(
+            f"{name} forfeited {counted(duel.faults[name], 'game')}. The first: {fault.cause}"
+        )
+    click.echo(json.dumps(_document(duel)) if as_json else wrapped(_verdict(duel)))
 
 
-def _named_apart(bots: Sequence[BotSpec], arguments: Sequence[str]) -> list[BotSpec]:
+def _named_apart(bots: Sequence[Entry], arguments: Sequence[str]) -> list[Entry]:
     """Two versions of one bot go by what was typed for them."""
     if folded(bots[0].name) != folded(bots[1].name):
         return list(bots)
@@ -77,7 +87,7 @@ def _record(test: DuelTest, of_second: bool = False) -> str:
     return f"won {rate:.1%} of {counted(test.games, 'game')} (95% interval {low:.1%} to {high:.1%})"
 
 
-def _verdict(duel: Duel, margin: float) -> str:
+def _verdict(duel: Duel) -> str:
     first, second = (bot.name for bot in duel.bots)
     test = duel.test
     if test.verdict == "first":
@@ -87,7 +97,7 @@ def _verdict(duel: Duel, margin: float) -> str:
     if test.verdict == "level":
         return (
             f"{first} and {second} are too close to tell apart: {first} {_record(test)}. Neither "
-            f"is likely to win more than {0.5 + margin:.1%}; a smaller --margin looks closer."
+            f"is likely to win more than {0.5 + test.margin:.1%}; a smaller --margin looks closer."
         )
     return f"Undecided: {first} {_record(test)}, but the test needs more. Raise --max-games."
 

@@ -45,6 +45,7 @@ workers_flag = click.option(
     "--workers", metavar="N", help="Processes that play. [default: all cores]"
 )
 
+
 sandbox_flags = together(
     switch("--require-sandbox", "Refuse to go on if the system lacks a layer of the sandbox."),
     click.option(
@@ -56,4 +57,13 @@ sandbox_flags = together(
 limit_flags = together(
     switch("--trusted", "Run bots without the sandbox. Faster; only for your own bots."),
     sandbox_flags,
+)
+
+
+playing_flags = together(
+    rule_flags,
+    seed_flag,
+    workers_flag,
+    limit_flags,
+    click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
 )

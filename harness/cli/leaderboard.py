@@ -5,24 +5,24 @@ from pathlib import Path
 
 import click
 
-from mk_tourney.harness.errors import UsageError
-from mk_tourney.harness.publish import documents, markdown, site, spreadsheet, terminal
-from mk_tourney.harness.publish.board import Board
-from mk_tourney.harness.publish.details import Details, HeadToHead
-from mk_tourney.harness.publish.reading import Source, require_folder
-from mk_tourney.harness.text import counted, printable
+from mk_tourney.harness.analysis.leaderboard import Leaderboard
+from mk_tourney.harness.analysis.report import Details, HeadToHead
+from mk_tourney.harness.publish import json_files, markdown, site, spreadsheet, terminal
+from mk_tourney.harness.publish.reading import Results, require_folder
+from mk_tourney.harness.records.errors import UsageError
+from mk_tourney.harness.records.text import counted, printable
 
-_RANKINGS: dict[str, Callable[[Board], str]] = {
+_RANKINGS: dict[str, Callable[[Leaderboard], str]] = {
     "table": terminal.board_text,
     "markdown": markdown.board_markdown,
     "csv": spreadsheet.board_csv,
-    "json": lambda board: documents.to_json(board, indent=2),
+    "json": lambda board: json_files.to_json(board, indent=2),
 }
-_MATRICES: dict[str, Callable[[Board, Details], str]] = {
+_MATRICES: dict[str, Callable[[Leaderboard, Details], str]] = {
     "table": terminal.head_to_head_text,
     "markdown": markdown.head_to_head_markdown,
     "csv": spreadsheet.head_to_head_csv,
-    "json": lambda board, details: documents.to_json(HeadToHead.of(board, details)),
+    "json": lambda board, details: json_files.to_json(HeadToHead.of(board, details)),
 }
 
 
@@ -64,12 +64,12 @@ def command(
         exported = counted(site.export(folder, export), "tournament")
         click.echo(printable(f"Exported {exported} to {export / 'index.html'}"))
     if not (index or export):
-        _print(Source(folder), form or "table", head_to_head)
+        _print(Results(folder), form or "table", head_to_head)
 
 
-def _print(source: Source, form: str, head_to_head: bool) -> None:
-    board = source.board(keep_paths=form == "table")
-    text = _MATRICES[form](board, source.details) if head_to_head else _RANKINGS[form](board)
+def _print(results: Results, form: str, head_to_head: bool) -> None:
+    board = results.board(keep_paths=form == "table")
+    text = _MATRICES[form](board, results.details) if head_to_head else _RANKINGS[form](board)
     for warning in board.warnings:
         click.echo(printable(f"Warning: {warning}"), err=True)
     click.echo(text.rstrip("\n"))

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import click
 
 from mk_tourney.engine import CARDS, LANDMARKS, Action, State
-from mk_tourney.harness.options import spelling
-from mk_tourney.harness.publish.narration import item_name
-from mk_tourney.harness.publish.terminal import fitted_table
-from mk_tourney.harness.text import counted
+from mk_tourney.harness.analysis.moves import item_name
+from mk_tourney.harness.publish.columns import fitted_columns
+from mk_tourney.harness.records.text import counted
+from mk_tourney.harness.settings.values import spelling
 
 # One question for each word of an action: a swap is asked in three steps, not as one long list.
 _QUESTIONS = {
@@ -137,7 +137,7 @@ def _meant(typed: str, choices: Sequence[_Choice]) -> int | None:
 
 def _in_full(choices: Sequence[_Choice]) -> str:
     rows = [[str(number), name, about] for number, (name, about, _) in enumerate(choices, 1)]
-    return fitted_table(["", "", ""], rows, text_columns=[2, 1]).split("\n", 2)[2]
+    return fitted_columns(["", "", ""], rows, text_columns=[2, 1]).split("\n", 2)[2]
 
 
 def _in_columns(choices: Sequence[_Choice]) -> str:

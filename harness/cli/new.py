@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 import jinja2
 
-from mk_tourney.harness.errors import UsageError
-from mk_tourney.harness.names import folded, house_names, name_problem
+from mk_tourney.harness.entries.names import folded, house_names, name_problem
+from mk_tourney.harness.entries.sources import SUBMITTED
+from mk_tourney.harness.records.errors import UsageError
 
-_SUBMITTED = Path("bots/submitted")
 _TAKEN_IN_TEMPLATE = ("Bot", "PLAN", "ShoppingList", "State")
 
 
@@ -31,10 +31,10 @@ def command(name: str, package: bool) -> None:
 
 
 def _write_file(name: str) -> list[str]:
-    folder = _SUBMITTED if _SUBMITTED.is_dir() else Path()
+    folder = SUBMITTED if SUBMITTED.is_dir() else Path()
     path = folder / f"{name}.py"
     # Among the submissions, a folder bot would claim the same name.
-    _require_absent(folder, [path.name, name] if folder == _SUBMITTED else [path.name])
+    _require_absent(folder, [path.name, name] if folder == SUBMITTED else [path.name])
     target = str(path)
     _create(path, _fill("bot.py", name, target=target))
     click.echo(f"Wrote {path}")

@@ -7,48 +7,60 @@ from functools import partial
 import click
 
 from mk_tourney.engine import CARDS, LANDMARKS, Action, Card, Landmark, Rules, State, Town
-from mk_tourney.harness import options
+from mk_tourney.harness.analysis.moves import item_name
+from mk_tourney.harness.analysis.replay import result, steps
 from mk_tourney.harness.cli import menus
 from mk_tourney.harness.cli.flags import rule_flags, sandbox_flags, seed_flag
-from mk_tourney.harness.discovery import Finder
-from mk_tourney.harness.errors import UsageError
-from mk_tourney.harness.names import told_apart
-from mk_tourney.harness.play.person import play_with_person
-from mk_tourney.harness.play.work import BotSpec
-from mk_tourney.harness.progress import Progress
-from mk_tourney.harness.publish import retelling
-from mk_tourney.harness.publish.details import game_of
-from mk_tourney.harness.publish.narration import item_name
-from mk_tourney.harness.publish.terminal import wrapped
-from mk_tourney.harness.report import KeptGame
-from mk_tourney.harness.settings import limits_from, new_seed, read_flags, rules_from
-from mk_tourney.harness.text import counted
+from mk_tourney.harness.entries.names import told_apart
+from mk_tourney.harness.publish.columns import wrapped
+from mk_tourney.harness.publish.terminal_replay import turn_heading
+from mk_tourney.harness.records.entry import Entry
+from mk_tourney.harness.records.errors import UsageError
+from mk_tourney.harness.records.games import Game
+from mk_tourney.harness.records.text import counted
+from mk_tourney.harness.referee.person import play_with_person
+from mk_tourney.harness.schedule.progress import Progress
+from mk_tourney.harness.settings.flags import make_settings, read_flag
+from mk_tourney.harness.settings.model import Settings
+from mk_tourney.harness.settings.values import whole_number
+from mk_tourney.harness.workflows.discovery import Finder
 
 _PERSON = "Human"
 
 
 @click.command()
 @click.argument("arguments", metavar="BOT...", nargs=-1, required=True)
-@click.option("--seat", metavar="N", help="Your seat. Seat 0 rolls first. [default: 0]")
+@click.option(
+    "--seat",
+    "seat_text",
+    metavar="N",
+    default="0",
+    help="Your seat. Seat 0 rolls first. [default: 0]",
+)
 @rule_flags
 @seed_flag
 @sandbox_flags
-def command(arguments: tuple[str, ...], **flags: object) -> None:
+def command(arguments: tuple[str, ...], seat_text: str, **flags: object) -> None:
     """Play against bots in the terminal: one BOT for each other seat.
 
     BOT is a name, a .py file or a bot's folder, and may be given more than once.
     """
-    given = read_flags(flags, seat=partial(options.whole_number, least=0, most=len(arguments)))
-    limits, rules, seat = limits_from(given), rules_from(given), given.get("seat", 0)
-    if len(arguments) >= rules.max_players:
+    seat = read_flag("seat", seat_text, partial(whole_number, least=0, most=len(arguments)))
+    settings = make_settings(flags).with_a_seed()
+    if len(arguments) >= settings.rules.max_players:
         raise UsageError(
             f"{len(arguments)} bots and you are too many: a table seats 4, or 5 with --expansion."
         )
-    with Finder(limits) as finder:
+    with Finder(settings.limits) as finder:
         found = [finder.one(argument) for argument in arguments]
         Progress().warn_of_sandbox(finder.layers)
+        _play(found, seat, settings)
+
+
+def _play(found: Sequence[Entry], seat: int, settings: Settings) -> None:
+    rules = settings.rules
     names = told_apart([*(bot.name for bot in found), _PERSON])
-    bots: list[BotSpec | None] = [
+    bots: list[Entry | None] = [
         dataclasses.replace(bot, name=name) for bot, name in zip(found, names, strict=False)
     ]
     bots.insert(seat, None)
@@ -57,14 +69,12 @@ def command(arguments: tuple[str, ...], **flags: object) -> None:
     click.echo(_welcome(names, seat, rules))
     screen = _Screen(names, rules)
     try:
-        game = play_with_person(
-            names, bots, rules, given.get("seed") or new_seed(), limits, screen.choose
-        )
+        game = play_with_person(names, bots, rules, settings.seed, settings.limits, screen.choose)
     except menus.Left:
         click.echo("You left the game.")
         return
     screen.catch_up(game)
-    click.echo(f"\n{wrapped(retelling.result(game_of(game)))}")
+    click.echo(f"\n{wrapped(result(game))}")
 
 
 class _Screen:
@@ -72,7 +82,7 @@ class _Screen:
         self._names, self._rules = names, rules
         self._steps_told = self._turn_told = self._turn_drawn = 0
 
-    def choose(self, state: State, game: KeptGame) -> Action:
+    def choose(self, state: State, game: Game) -> Action:
         self.catch_up(game)
         self._head(state)
         if state.decision == "build" or self._turn_drawn != state.turn:
@@ -82,9 +92,9 @@ class _Screen:
             click.echo(wrapped(f"To save for: {dear}.", "    ", first="  "))
         return menus.ask(state, self._names)
 
-    def catch_up(self, game: KeptGame) -> None:
+    def catch_up(self, game: Game) -> None:
         """Tell what has happened since the person last chose."""
-        for step in list(retelling.steps(game_of(game), self._rules))[self._steps_told :]:
+        for step in list(steps(game, self._rules))[self._steps_told :]:
             self._steps_told += 1
             self._head(step.before)
             for line in step.lines:
@@ -93,7 +103,7 @@ class _Screen:
     def _head(self, state: State) -> None:
         if self._turn_told != state.turn:
             self._turn_told = state.turn
-            click.secho(f"\n{retelling.turn_heading(state, self._names)}", bold=True)
+            click.secho(f"\n{turn_heading(state, self._names)}", bold=True)
 
 
 def _welcome(names: Sequence[str], seat: int, rules: Rules) -> str:

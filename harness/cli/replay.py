@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from mk_tourney.engine import Rules
-from mk_tourney.harness.errors import UsageError
-from mk_tourney.harness.publish.reading import Source
-from mk_tourney.harness.publish.retelling import listing, story
+from mk_tourney.harness.publish.reading import Results
+from mk_tourney.harness.publish.terminal_replay import listing, story
+from mk_tourney.harness.records.errors import UsageError
 
 
 @click.command("replay")
@@ -18,9 +18,9 @@ def command(folder: Path, number: int | None) -> None:
 
     A tournament keeps some games from across its tables, and each bot's first faults.
     """
-    source = Source(folder)
-    rules = Rules.from_dict(source.board().tournament.rules)
-    games = source.details.games
+    results = Results(folder)
+    rules = Rules.from_dict(results.board().tournament.rules)
+    games = results.details.games
     if number is None:
         click.echo(listing(games) if games else "No game has been kept yet.")
     elif 1 <= number <= len(games):

@@ -2,7 +2,7 @@
 
 import click
 
-from mk_tourney.harness.cli.flags import limit_flags, rule_flags, seed_flag, switch, workers_flag
+from mk_tourney.harness.cli.flags import playing_flags, switch
 
 
 @click.command()
@@ -12,17 +12,13 @@ from mk_tourney.harness.cli.flags import limit_flags, rule_flags, seed_flag, swi
 @click.option("--games", metavar="N", help="Games a table. [default: 200, within --max-games]")
 @click.option("--rounds", metavar="N", help="Swiss rounds. [default: log2 of the field, plus 2]")
 @click.option("--max-games", metavar="N", help="Games in all, at most. [default: 500000]")
-@rule_flags
 @click.option("--rating", metavar="batch|classic", help="How to fit TrueSkill. [default: batch]")
-@seed_flag
-@workers_flag
 @click.option("--out", metavar="DIR", help="[default: a folder under leaderboards/local/]")
 @click.option("--title", metavar="TEXT", help="A name for the leaderboard's heading.")
 @click.option("--config", metavar="FILE.toml", help="Read settings from a file; flags override it.")
 @switch("--fresh", "Start the folder's tournament over.")
 @switch("--retry-faults", "Play forfeited games again.")
-@limit_flags
-@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+@playing_flags
 def command(**flags: object) -> None:
     """Play a tournament and print its leaderboard.
 
@@ -30,19 +26,20 @@ def command(**flags: object) -> None:
     bots/submitted/ play. Only games that the folder lacks are played, so the same command
     resumes an interrupted run.
     """
-    from mk_tourney.harness.progress import Progress
-    from mk_tourney.harness.settings import make_settings
+    from mk_tourney.harness.schedule.progress import Progress
+    from mk_tourney.harness.settings.flags import make_settings
 
     settings = make_settings(flags)  # before the slow imports, so that a mistake is told at once
 
-    from mk_tourney.harness import tournament
-    from mk_tourney.harness.publish.terminal import leaderboard_text
+    from mk_tourney.harness.publish.scrub import scrubbed
+    from mk_tourney.harness.publish.terminal import board_text
+    from mk_tourney.harness.workflows.run import TooFewLeft, run
 
     progress = Progress()
     try:
-        report = tournament.run(settings, progress)
-    except tournament.TooFewLeft as error:
-        click.echo(leaderboard_text(error.report))
+        report = run(settings, progress)
+    except TooFewLeft as error:
+        click.echo(board_text(scrubbed(error.report, keep_paths=True).board))
         raise
-    click.echo(leaderboard_text(report))
+    click.echo(board_text(scrubbed(report, keep_paths=True).board))
     progress.say(f"Open {settings.out / 'index.html'} for the details and replays.")

@@ -1,5 +1,9 @@
-"""Who meets whom, and for how long: `round_robin`, `swiss` and `duel`. Nothing here plays."""
+"""Who meets whom, as pure functions of the field, the seed and the results so far.
+Each format is a `Format` in a file of its own, and is listed here.
+"""
 
-Table = tuple[str, ...]  # names, sorted
+from mk_tourney.harness.formats.format import Format
+from mk_tourney.harness.formats.round_robin import RoundRobin
+from mk_tourney.harness.formats.swiss import Swiss
 
-__all__ = ["Table"]
+FORMATS: dict[str, type[Format]] = {"round-robin": RoundRobin, "swiss": Swiss}

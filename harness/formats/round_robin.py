@@ -1,45 +1,60 @@
 """Every table the budget allows, in an order that keeps bots' processes in use."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
+from typing import ClassVar
 
-from mk_tourney.harness.formats import Table
-from mk_tourney.harness.formats._planning import (
-    games_per_table,
-    over_budget,
-    seeded_rng,
-    sorted_field,
-)
+from mk_tourney.harness.formats._planning import games_per_table, over_budget, seeded_rng
 from mk_tourney.harness.formats._sampling import Seated, sample_tables
+from mk_tourney.harness.formats.format import Plan, Request, Round, WinsAt
+from mk_tourney.harness.records.games import Table
 
+MAX_TABLES = 1_000_000
 # The schedule dwells on this many bots at a time: a few less than a worker keeps alive.
 _WORKING_SET = 20
 # Blocked order pays once a newly started bot would play about this many tables in a row.
 _WORTHWHILE_RUN = 8
 
 
-@dataclass(frozen=True)
 class RoundRobin:
-    tables: tuple[Table, ...]  # in playing order
-    games: int  # a table; a multiple of the seats
-    sampled: bool
-    possible_tables: int
+    title: ClassVar[str] = "round-robin"
+    own_settings: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, names: Sequence[str], request: Request, seed: str) -> None:
+        seats, budget = request.players, request.max_games
+        self._tables, self.plan = plan_round_robin(names, seats, request.games, budget, seed)
+        tables_of = Counter(name for table in self._tables for name in table)
+        games = self.plan.games_per_table
+        self.games_of: Mapping[str, int] = {name: tables_of[name] * games for name in names}
+        self.published_rounds: list[Round] = []
+        self.remark = self.plan.sampled * (
+            f"That is a balanced sample of the {math.comb(len(names), seats):,} possible tables; "
+            f"all would pass --max-games ({budget:,})."
+        )
+
+    def rounds(self, wins_at: WinsAt) -> Iterator[Round]:
+        yield Round(self._tables)
 
 
 def plan_round_robin(
     names: Sequence[str], seats: int, games: int | None, max_games: int, seed: str
-) -> RoundRobin:
+) -> tuple[tuple[Table, ...], Plan]:
     """Plan all tables or, past `max_games`, a sample in which every bot plays equally often.
 
-    >>> plan_round_robin(["cy", "ada", "bob"], 2, None, 500_000, "seed").tables
+    >>> plan_round_robin(["cy", "ada", "bob"], 2, None, 500_000, "seed")[0]
     (('ada', 'bob'), ('ada', 'cy'), ('bob', 'cy'))
     """
-    field = sorted_field(names, seats)
+    field = sorted(names)
     possible = math.comb(len(field), seats)
     games = games_per_table(possible, seats, games, max_games)
     wanted = min(possible, max_games // games)
+    if wanted > MAX_TABLES:
+        raise ValueError(
+            f"that is more than the limit of {MAX_TABLES:,} tables: "
+            "lower --max-games, or raise --games"
+        )
     fewest = -(-len(field) // seats)
     if wanted < fewest:
         need = f"seating each of {len(field):,} bots once"
@@ -56,7 +71,7 @@ def plan_round_robin(
         else:
             seated = sample_tables(len(field), seats, wanted, _WORKING_SET, rng)
     tables = tuple(tuple(sorted([field[bot] for bot in table])) for table in seated)
-    return RoundRobin(tables, games, sampled=wanted < possible, possible_tables=possible)
+    return tables, Plan(games, len(tables), sampled=wanted < possible)
 
 
 def _in_blocks(tables: Iterable[Seated], block: int) -> list[Seated]:

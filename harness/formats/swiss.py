@@ -1,25 +1,39 @@
 """Swiss rounds: bots with like records meet, and no two meet more often than they must."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, permutations
+from typing import ClassVar
 
-from mk_tourney.harness.formats import Table
 from mk_tourney.harness.formats._matching import Meetings, match_exactly
-from mk_tourney.harness.formats._planning import (
-    check_field_size,
-    games_per_table,
-    over_budget,
-    seeded_rng,
-    sorted_field,
-)
+from mk_tourney.harness.formats._planning import games_per_table, over_budget, seeded_rng
+from mk_tourney.harness.formats.format import Plan, Request, Round, WinsAt
 
 
-@dataclass(frozen=True)
-class Round:
-    tables: tuple[Table, ...]
-    byes: tuple[str, ...]
+class Swiss:
+    title: ClassVar[str] = "Swiss"
+    own_settings: ClassVar[tuple[str, ...]] = ("rounds",)
+
+    def __init__(self, names: Sequence[str], request: Request, seed: str) -> None:
+        self._names, self._seats, self._seed = names, request.players, seed
+        self._rounds = rounds = request.rounds or default_rounds(len(names))
+        games = swiss_games(len(names), self._seats, rounds, request.games, request.max_games)
+        self.plan = Plan(games, rounds * (len(names) // self._seats), rounds=rounds)
+        self.games_of: Mapping[str, int] = dict.fromkeys(names, rounds * games)
+        self.published_rounds: list[Round] = []
+        self.remark = ""
+
+    def rounds(self, wins_at: WinsAt) -> Iterator[Round]:
+        wins: Counter[str] = Counter()
+        games: Counter[str] = Counter()
+        earlier = self.published_rounds
+        for _ in range(self._rounds):
+            share = {name: wins[name] / games[name] for name in games}
+            earlier.append(pair_round(self._names, self._seats, earlier, share, self._seed))
+            yield earlier[-1]
+            for table in earlier[-1].tables:
+                games.update(dict.fromkeys(table, self.plan.games_per_table))
+                wins.update(wins_at(table))
 
 
 def default_rounds(field_size: int) -> int:
@@ -33,9 +47,6 @@ def default_rounds(field_size: int) -> int:
 
 def swiss_games(field_size: int, seats: int, rounds: int, games: int | None, max_games: int) -> int:
     """Return the games a table, a multiple of `seats`, or raise ValueError past `max_games`."""
-    check_field_size(field_size, seats)
-    if rounds < 1:
-        raise ValueError(f"--rounds must be at least 1, not {rounds}")
     tables_a_round = field_size // seats
     tables = rounds * tables_a_round
     games = games_per_table(tables, seats, games, max_games)
@@ -60,7 +71,7 @@ def pair_round(
     >>> pair_round(["ada", "bob", "cy"], 2, [], {"ada": 0.9, "bob": 0.1, "cy": 0.5}, "seed")
     Round(tables=(('ada', 'cy'),), byes=('bob',))
     """
-    standings = sorted_field(names, seats)
+    standings = sorted(names)
     seeded_rng(seed, f"swiss round {len(earlier)}").shuffle(standings)
     standings.sort(key=lambda name: -win_share.get(name, 1 / seats))
 

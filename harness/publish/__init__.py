@@ -1,1 +1,3 @@
-"""A `Report` as people read it: terminal tables, published files and the page."""
+"""A report as terminal text, Markdown, CSV, JSON and pages, and reading those files back.
+outputs.py lists the files of a published folder.
+"""

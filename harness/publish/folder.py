@@ -1,32 +1,18 @@
-"""A tournament's public files: which they are, whose they are, and replacing them safely."""
+"""A tournament's public files: whose they are, and replacing them safely."""
 
-import gzip
 import os
 import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from mk_tourney.harness.errors import UsageError
-from mk_tourney.harness.publish import documents, markdown, page, spreadsheet
-from mk_tourney.harness.publish.board import board_of
-from mk_tourney.harness.publish.details import details_of
-from mk_tourney.harness.report import Report
+from mk_tourney.harness.analysis.report import Report
+from mk_tourney.harness.publish.outputs import OUTPUTS, public_files
+from mk_tourney.harness.records.errors import UsageError
 
-BOARD_FILE = "leaderboard.json"
-DETAILS_FILE = "details.json.gz"
-# Each file that mk-tourney writes says so near its start.
-_MARKERS = {
-    DETAILS_FILE: documents.MARKER,
-    BOARD_FILE: documents.MARKER,
-    "leaderboard.csv": spreadsheet.MARKER,
-    "index.html": page.MARKER,
-    "README.md": markdown.MARKER,
-}
-PUBLIC_FILES = tuple(_MARKERS)
 _START = 1024
 
 
-def check_folder(folder: Path, names: Iterable[str] = PUBLIC_FILES) -> None:
+def check_folder(folder: Path, names: Iterable[str] = OUTPUTS) -> None:
     """Raise UsageError if publishing would replace a file that mk-tourney did not write."""
     for place in (folder, *folder.parents):
         if os.path.lexists(place) and not place.is_dir():
@@ -46,22 +32,10 @@ def write_folder(report: Report, folder: Path) -> None:
 
 def remove_published(folder: Path) -> None:
     """Remove the public files that mk-tourney wrote, and nothing else."""
-    for name in PUBLIC_FILES:
+    for name in OUTPUTS:
         _draft(folder / name).unlink(missing_ok=True)
         if is_ours(folder / name):
             (folder / name).unlink()
-
-
-def public_files(report: Report) -> dict[str, bytes]:
-    board, details = board_of(report), details_of(report)
-    cpu_seconds = [entry.cpu_seconds_a_game for entry in report.entries]
-    return {
-        DETAILS_FILE: gzip.compress(documents.to_json(details).encode(), 6, mtime=0),
-        BOARD_FILE: documents.to_json(board, indent=2).encode(),
-        "leaderboard.csv": spreadsheet.board_csv(board).encode(),
-        "index.html": page.tournament_page(board, details, cpu_seconds).encode(),
-        "README.md": markdown.board_markdown(board).encode(),
-    }
 
 
 def write_files(files: Mapping[str, bytes], folder: Path) -> None:
@@ -82,8 +56,8 @@ def is_ours(path: Path) -> bool:
         except zlib.error:
             return False
     if path.suffix == ".md":  # a README that only quotes the marker is somebody's own
-        return start.decode("utf-8-sig", "replace").startswith(_MARKERS[path.name])
-    return _MARKERS[path.name].encode() in start
+        return start.decode("utf-8-sig", "replace").startswith(OUTPUTS[path.name].marker)
+    return OUTPUTS[path.name].marker.encode() in start
 
 
 def _replace(path: Path, content: bytes) -> None:

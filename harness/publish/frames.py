@@ -8,10 +8,10 @@ from itertools import zip_longest
 from typing import Any
 
 from mk_tourney.engine import LANDMARKS, Rules, State
-from mk_tourney.harness.errors import TourneyError
-from mk_tourney.harness.publish.board import Board
-from mk_tourney.harness.publish.details import Game
-from mk_tourney.harness.publish.retelling import Step, result, steps
+from mk_tourney.harness.analysis.leaderboard import Leaderboard
+from mk_tourney.harness.analysis.replay import Step, result, steps
+from mk_tourney.harness.records.errors import TourneyError
+from mk_tourney.harness.records.games import Game
 
 # Bounds the page's size and the time to write it. `mk-tourney replay` tells the other games.
 _MOVES_IN_A_PAGE = 20_000
@@ -19,7 +19,7 @@ _MOVES_IN_A_PAGE = 20_000
 Frame = dict[str, Any]
 
 
-def replays(board: Board, games: Sequence[Game]) -> list[dict[str, Any]]:
+def replays(board: Leaderboard, games: Sequence[Game]) -> list[dict[str, Any]]:
     """Return as many games as fit, by number, each with its frames deflated and in base64."""
     rules = Rules.from_dict(board.tournament.rules)
     room = _MOVES_IN_A_PAGE
@@ -44,7 +44,7 @@ def replays(board: Board, games: Sequence[Game]) -> list[dict[str, Any]]:
     return [chosen[number] for number in sorted(chosen)]
 
 
-def _most_wanted_first(board: Board, games: Sequence[Game]) -> Iterator[int]:
+def _most_wanted_first(board: Leaderboard, games: Sequence[Game]) -> Iterator[int]:
     """Alternate between faults, every bot's first before any second, and the best bots' games."""
     by_bot = ([note.replay for note in row.first_faults] for row in board.entries)
     faulted = [number for nth in zip_longest(*by_bot) for number in nth if number]

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 
 from tabulate import tabulate
 
-from mk_tourney.harness.publish import wording
-from mk_tourney.harness.publish.board import Board, Row
-from mk_tourney.harness.publish.details import Details
-from mk_tourney.harness.text import counted, printable
+from mk_tourney.harness.analysis.leaderboard import Leaderboard, Row
+from mk_tourney.harness.analysis.report import Details
+from mk_tourney.harness.publish import labels
+from mk_tourney.harness.records.text import counted, printable
 
 MARKER = "<!-- Written by mk-tourney, which replaces this file. -->"
 # An underscore inside a word is plain text, and bots' names are full of them.
@@ -27,7 +27,9 @@ def escaped(text: str) -> str:
     return _OPENS_A_BLOCK.sub(r"\\", _SPECIAL.sub(r"\\\g<0>", text))
 
 
-def pipe_table(headers: Sequence[str], rows: Sequence[Sequence[str]], left: Sequence[int]) -> str:
+def markdown_grid(
+    headers: Sequence[str], rows: Sequence[Sequence[str]], left: Sequence[int]
+) -> str:
     """Tabulate cells that are already escaped."""
     if not rows:
         return ""
@@ -35,17 +37,17 @@ def pipe_table(headers: Sequence[str], rows: Sequence[Sequence[str]], left: Sequ
     return tabulate(rows, headers, tablefmt="pipe", colalign=align, disable_numparse=True)
 
 
-def board_markdown(board: Board) -> str:
+def board_markdown(board: Leaderboard) -> str:
     tournament = board.tournament
     size = f"{counted(len(board.ranked), 'bot')}, {counted(board.games, 'game')}"
-    conditions = wording.conditions(board).items()
+    conditions = labels.conditions(board).items()
     parts = [
         MARKER,
-        f"# {escaped(wording.title(tournament))}",
-        escaped(f"{wording.edition(tournament)}: {size}. {wording.verdict(board)}"),
-        *(f"> {escaped(note)}" for note in (wording.unfinished(board), *board.warnings) if note),
+        f"# {escaped(labels.title(tournament))}",
+        escaped(f"{labels.edition(tournament)}: {size}. {labels.summary(board)}"),
+        *(f"> {escaped(note)}" for note in (labels.unfinished(board), *board.warnings) if note),
         _ranking(board),
-        wording.EXPLANATION,
+        labels.EXPLANATION,
         "Open [index.html](index.html) in a browser for head-to-head results and replays. The "
         "figures are also in [leaderboard.csv](leaderboard.csv) and "
         "[leaderboard.json](leaderboard.json).",
@@ -57,44 +59,31 @@ def board_markdown(board: Board) -> str:
     return "\n\n".join(part for part in parts if part) + "\n"
 
 
-def head_to_head_markdown(board: Board, details: Details) -> str:
+def head_to_head_markdown(board: Leaderboard, details: Details) -> str:
     names = [row.name for row in board.ranked]
     rows = [
-        [escaped(name), *(wording.share(*details.record(name, other)) for other in names)]
+        [escaped(name), *(labels.share(*details.record(name, other)) for other in names)]
         for name in names
     ]
-    return f"{wording.HEAD_TO_HEAD}\n\n{pipe_table(['Bot', *map(escaped, names)], rows, [0])}\n"
+    return f"{labels.HEAD_TO_HEAD}\n\n{markdown_grid(['Bot', *map(escaped, names)], rows, [0])}\n"
 
 
-def _ranking(board: Board) -> str:
-    rows = [
-        [
-            ("=" if tied else "") + wording.rank(row),
-            escaped(row.name),
-            wording.rating(row),
-            wording.rank_range(row),
-            escaped(wording.chance(row)),
-            f"{row.games:,}",
-            wording.win_rate(row),
-            f"{row.faults:,}",
-            escaped(row.description),
-        ]
-        for row, tied in board.with_ties()
-    ]
-    headers = ["#", "Bot", "Rating", "Ranks", "Best", "Games", "Won", "Faults", "Description"]
-    return pipe_table(headers, rows, left=[1, 8])
+def _ranking(board: Leaderboard) -> str:
+    ranking = list(labels.ranking(board))
+    rows = [[rank, *map(escaped, cells)] for rank, *cells in map(dict.values, ranking)]
+    return markdown_grid(list(ranking[0]), rows, left=[1, 8]) if rows else ""
 
 
-def _unranked(board: Board) -> Iterator[str]:
+def _unranked(board: Leaderboard) -> Iterator[str]:
     if board.unranked:
         yield "## Not ranked"
         rows = [
-            [escaped(cell) for cell in (row.name, *wording.absence(row))] for row in board.unranked
+            [escaped(cell) for cell in (row.name, *labels.absence(row))] for row in board.unranked
         ]
-        yield pipe_table(["Bot", "Status", "Reason"], rows, left=[0, 1, 2])
+        yield markdown_grid(["Bot", "Status", "Reason"], rows, left=[0, 1, 2])
 
 
-def _faults(board: Board) -> Iterator[str]:
+def _faults(board: Leaderboard) -> Iterator[str]:
     if faulty := [row for row in board.entries if row.first_faults]:
         yield "## Faults"
         yield (
@@ -108,8 +97,7 @@ def _faults(board: Board) -> Iterator[str]:
 def _faults_of(row: Row) -> Iterator[str]:
     yield f"### {escaped(row.name)}: {counted(row.faults, 'fault')}"
     yield "\n".join(
-        f"- Replay {note.replay}, after {counted(note.move, 'move')}: "
-        + escaped(wording.cause(note.kind, note.message))
+        f"- Replay {note.replay}, after {counted(note.move, 'move')}: " + escaped(note.cause)
         for note in row.first_faults
     )
     first = row.first_faults[0]

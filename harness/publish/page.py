@@ -7,17 +7,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import jinja2
 
 from mk_tourney.engine import CARDS, LANDMARKS, Rules, State
-from mk_tourney.harness.publish import wording
-from mk_tourney.harness.publish.board import Board, Row
-from mk_tourney.harness.publish.details import Details
+from mk_tourney.harness.analysis.leaderboard import Leaderboard, Row
+from mk_tourney.harness.analysis.report import Report
+from mk_tourney.harness.publish import labels
 from mk_tourney.harness.publish.frames import replays
-from mk_tourney.harness.text import counted
-
-if TYPE_CHECKING:
-    import jinja2
+from mk_tourney.harness.records.text import counted
 
 MARKER = '<meta name="generator" content="mk-tourney">'
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -36,15 +35,15 @@ class _Axis:
         return f"{100 * (rating - self.low) / (self.high - self.low):.2f}%"
 
 
-def tournament_page(board: Board, details: Details, cpu_seconds: Sequence[float | None]) -> str:
-    """`cpu_seconds` is each entry's CPU time a game, which no other file holds."""
+def tournament_page(report: Report) -> str:
+    board, details = report.board, report.details
     script = '\n"use strict";\n' + "\n".join(
         (_TEMPLATES / name).read_text("utf-8") for name in _SCRIPTS
     )
     place = {row.name: at for at, row in enumerate(board.ranked)}
     opening = State(board.tournament.players, Rules.from_dict(board.tournament.rules))
     data = {
-        "bots": [_bot(row, cpu) for row, cpu in zip(board.entries, cpu_seconds, strict=True)],
+        "bots": [_bot(row, report.cpu_seconds.get(row.name)) for row in board.entries],
         "ranked": len(board.ranked),
         "beat": [_sparse(details.beat.get(row.name, {}), place) for row in board.ranked],
         "rounds": [
@@ -68,7 +67,7 @@ def tournament_page(board: Board, details: Details, cpu_seconds: Sequence[float 
     )
 
 
-def index_page(boards: Mapping[str, Board]) -> str:
+def index_page(boards: Mapping[str, Leaderboard]) -> str:
     """`boards` is keyed by the name of each tournament's subfolder."""
     return _template("tournaments.html").render(boards=boards)
 
@@ -77,19 +76,16 @@ def _bot(row: Row, cpu_seconds: float | None) -> dict[str, Any]:
     return {
         "name": row.name,
         "rank": row.rank,
-        "absence": None if row.estimate else wording.absence(row),
+        "absence": None if row.estimate else labels.absence(row),
         "description": row.description,
-        "rating": wording.rating(row),
+        "rating": labels.rating(row),
         "games": row.games,
-        "won": wording.win_rate(row),
+        "won": labels.win_rate(row),
         "turns": row.mean_turns,
-        "cpu": None if cpu_seconds is None else float(f"{cpu_seconds:.2g}"),
+        "cpu": float(f"{cpu_seconds:.2g}") if cpu_seconds is not None and row.games else None,
         "town": {item: round(copies, 2) for item, copies in row.mean_town.items()},
         "faults": row.faults,
-        "firstFaults": [
-            {"replay": note.replay, "cause": wording.cause(note.kind, note.message)}
-            for note in row.first_faults
-        ],
+        "firstFaults": [{"replay": note.replay, "cause": note.cause} for note in row.first_faults],
         "traceback": row.first_faults[0].traceback if row.first_faults else "",
     }
 
@@ -112,9 +108,7 @@ def _axis(rows: Sequence[Row]) -> _Axis:
 
 
 @cache
-def _template(name: str) -> "jinja2.Template":
-    import jinja2
-
+def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -124,6 +118,6 @@ def _template(name: str) -> "jinja2.Template":
         keep_trailing_newline=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.globals |= {"wording": wording, "counted": counted, "marker": MARKER}
+    environment.globals |= {"labels": labels, "counted": counted, "marker": MARKER}
     environment.filters["commas"] = "{:,}".format
     return environment.get_template(name)

@@ -8,44 +8,35 @@ from pathlib import Path
 from typing import TypeVar
 
 from mk_tourney.engine import Rules, State
-from mk_tourney.harness.errors import UsageError
-from mk_tourney.harness.play.readable import STORE_NAME
-from mk_tourney.harness.publish.board import Board, board_of, every_option
-from mk_tourney.harness.publish.details import Details, details_of
-from mk_tourney.harness.publish.documents import NewerFormat, from_json
-from mk_tourney.harness.publish.folder import (
-    BOARD_FILE,
-    DETAILS_FILE,
-    PUBLIC_FILES,
-    is_ours,
-    public_files,
-)
-from mk_tourney.harness.report import Report
+from mk_tourney.harness.analysis.leaderboard import Leaderboard, every_option
+from mk_tourney.harness.analysis.report import Details, Report
+from mk_tourney.harness.publish.folder import check_folder
+from mk_tourney.harness.publish.json_files import NewerFormat, from_json
+from mk_tourney.harness.publish.outputs import BOARD_FILE, DETAILS_FILE, OUTPUTS, public_files
+from mk_tourney.harness.publish.scrub import scrubbed
+from mk_tourney.harness.records.errors import UsageError
+from mk_tourney.harness.records.games import STORE_NAME
 
 _LARGEST_FILE = 128 * 2**20
 _RESTORE = "Restore it from git, or run the tournament again."
 _Document = TypeVar("_Document")
 
 
-class Source:
+class Results:
     """The results in a tournament's folder. A store is preferred: it is never out of date."""
 
     def __init__(self, folder: Path) -> None:
         require_folder(folder)
         self._folder = folder
-        self._report: Report | None = None
-        if (folder / STORE_NAME).exists():
-            from mk_tourney.harness.results import read_report  # brings in numpy
-
-            self._report = read_report(folder)
+        self._report = _stored_report(folder)
 
     @property
     def exists(self) -> bool:
         return self._report is not None or (self._folder / BOARD_FILE).exists()
 
-    def board(self, *, keep_paths: bool = False) -> Board:
+    def board(self, *, keep_paths: bool = False) -> Leaderboard:
         if self._report is not None:
-            return board_of(self._report, keep_paths=keep_paths)
+            return scrubbed(self._report, keep_paths=keep_paths).board
         if not self.exists:
             raise UsageError(_nothing_in(self._folder))
         return read_board(self._folder)
@@ -53,24 +44,31 @@ class Source:
     @cached_property
     def details(self) -> Details:
         if self._report is not None:
-            return details_of(self._report)
-        players = self.board().tournament.players
+            return scrubbed(self._report).details
+        seats = range(self.board().tournament.players)
         details = _read(Details, self._folder / DETAILS_FILE)
         for game in details.games:
-            seats = [game.winner or 0, *(forfeit.seat for forfeit in game.faults)]
-            if len(game.seating) != players or max(seats) >= players:
+            named = {game.winner or 0, *(forfeit.seat for forfeit in game.faults)}
+            if len(game.seating) != len(seats) or not named.issubset(seats):
                 raise _damaged(self._folder / DETAILS_FILE, "a game has the wrong seats")
         return details
 
     def public_files(self) -> dict[str, bytes]:
+        """A file that the folder lacks, perhaps because it is older, is made from the others."""
         if self._report is not None:
             return public_files(self._report)
-        _ = self.details  # reading them refuses damaged files
-        for name in PUBLIC_FILES:
-            if not is_ours(self._folder / name):
-                problem = "is missing or was not written by mk-tourney"
-                raise UsageError(f"{self._folder / name} {problem}. {_RESTORE}")
-        return {name: (self._folder / name).read_bytes() for name in PUBLIC_FILES}
+        check_folder(self._folder)
+        present = [name for name in OUTPUTS if (self._folder / name).exists()]
+        made = public_files(Report(self.board(), self.details), OUTPUTS.keys() - present)
+        return made | {name: (self._folder / name).read_bytes() for name in present}
+
+
+def _stored_report(folder: Path) -> Report | None:
+    if not (folder / STORE_NAME).is_file():
+        return None
+    from mk_tourney.harness.analysis.reporting import read_report  # brings in numpy
+
+    return read_report(folder)
 
 
 def require_folder(folder: Path) -> None:
@@ -89,10 +87,11 @@ def tournaments_in(parent: Path) -> list[Path]:
     )
 
 
-def read_board(folder: Path) -> Board:
-    board = _read(Board, folder / BOARD_FILE)
+def read_board(folder: Path) -> Leaderboard:
+    board = _read(Leaderboard, folder / BOARD_FILE)
     try:
-        rules = Rules.from_dict(board.tournament.rules)
+        known = board.tournament.rules.keys() & vars(Rules())
+        rules = Rules.from_dict({option: board.tournament.rules[option] for option in known})
         State(board.tournament.players, rules)
     except (ValueError, OverflowError) as error:
         raise _damaged(folder / BOARD_FILE, f"{error} (or it is from a newer mk-tourney)") from None

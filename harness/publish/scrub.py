@@ -1,16 +1,55 @@
 """Make a stranger's text fit to publish: short, visible and silent about this machine."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
 
-from mk_tourney.harness.text import printable
+from mk_tourney.harness.analysis.report import Report
+from mk_tourney.harness.records.faults import Forfeit
+from mk_tourney.harness.records.text import printable
 
-_QUOTED_PATH = re.compile(r"""(["'])(/(?:(?!\1)[^\n<>])+)(?=\1)""")
+_NAME_LENGTH = 64  # a file that failed to load is listed under its stem, whatever that is
+_DESCRIPTION_LENGTH = 200
+_MESSAGE_LENGTH = 600
+_TRACEBACK_LENGTH = 3000
+
+# Only what starts in one of these is a path: "/r/boardgames" is not.
+_TOP_FOLDERS = {"home", "Users", "srv", *(path.name for path in Path("/").iterdir())}
+_TOP = f"/(?:{'|'.join(map(re.escape, sorted(_TOP_FOLDERS)))})/+"
+_QUOTED_PATH = re.compile(rf"""(["'])({_TOP}(?:(?!\1)[^\n<>])+)(?=\1)""")
 # A folder's name may hold spaces, but not at its ends, and not after what looks like a file.
 _FOLDER = r"""(?! )(?:(?!\.py\W)[^/\n"<>:]){1,255}(?<![ '])/+"""
-_BARE_PATH = re.compile(
-    rf"""(?<![^\s"'`(\[{{=:,;>])(?:file://)?/[\w.-]+/+(?:{_FOLDER})*(?=[\w.])|(?<=<)/(?:{_FOLDER})+"""
-)
+_BARE_PATH = re.compile(rf"""(?<![^\s"'`(\[{{=:,;<>])(?:file://)?{_TOP}(?:{_FOLDER})*(?=[\w.])""")
 _ADDRESS = re.compile(r" at 0x[0-9a-f]{6,}")
+
+
+_Forfeit = TypeVar("_Forfeit", bound=Forfeit)
+
+
+def scrubbed(report: Report, *, keep_paths: bool = False) -> Report:
+    """Only the organiser's terminal may keep paths."""
+    scrub: Callable[[str], str] = str if keep_paths else without_paths
+
+    def forfeit(told: _Forfeit) -> _Forfeit:
+        message = one_line(scrub(told.message), _MESSAGE_LENGTH)
+        traceback = last_lines(scrub(told.traceback), _TRACEBACK_LENGTH)
+        return replace(told, message=message, traceback=traceback)
+
+    entries = [
+        replace(
+            row,
+            name=one_line(row.name, _NAME_LENGTH),
+            reason=row.reason and one_line(scrub(row.reason), _MESSAGE_LENGTH),
+            description=one_line(scrub(row.description), _DESCRIPTION_LENGTH),
+            first_faults=[forfeit(told) for told in row.first_faults],
+        )
+        for row in report.board.entries
+    ]
+    games = [replace(g, faults=tuple(map(forfeit, g.faults))) for g in report.details.games]
+    board, details = replace(report.board, entries=entries), replace(report.details, games=games)
+    return replace(report, board=board, details=details)
 
 
 def without_paths(text: str) -> str:

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from mk_tourney.harness.errors import UsageError
-from mk_tourney.harness.play.readable import STORE_NAME
-from mk_tourney.harness.publish import wording
-from mk_tourney.harness.publish.board import Board
+from mk_tourney.harness.analysis.leaderboard import Leaderboard
+from mk_tourney.harness.entries.sources import real_path
+from mk_tourney.harness.publish import labels
 from mk_tourney.harness.publish.folder import check_folder, write_files
-from mk_tourney.harness.publish.markdown import MARKER, escaped, pipe_table
+from mk_tourney.harness.publish.markdown import MARKER, escaped, markdown_grid
 from mk_tourney.harness.publish.page import index_page
-from mk_tourney.harness.publish.reading import Source, read_board, tournaments_in
-from mk_tourney.harness.sources import real_path
+from mk_tourney.harness.publish.reading import Results, read_board, tournaments_in
+from mk_tourney.harness.records.errors import UsageError
+from mk_tourney.harness.records.games import STORE_NAME
 
 _INDEX_FILES = ("README.md", "index.html")
 
@@ -31,15 +31,15 @@ def write_index(parent: Path) -> int:
 
 def export(folder: Path, site: Path) -> int:
     """Copy the public files of a tournament, or of a folder of them, and return how many."""
-    source = Source(folder)
+    results = Results(folder)
     if real_path(site) == real_path(folder) or (site / STORE_NAME).exists():
         raise UsageError(f"--export needs a folder of its own, and {site} is a source of results.")
     inside = [sub for sub in tournaments_in(folder) if real_path(sub) != real_path(site)]
-    if source.exists or not inside:
-        write_files(source.public_files(), site)
+    if results.exists or not inside:
+        write_files(results.public_files(), site)
         return 1
     # Read and check everything first, so that a refusal leaves the site as it was.
-    copies = {site / sub.name: Source(sub).public_files() for sub in inside}
+    copies = {site / sub.name: Results(sub).public_files() for sub in inside}
     _check_index_place(site)
     for target in copies:
         check_folder(target)
@@ -51,7 +51,7 @@ def export(folder: Path, site: Path) -> int:
 
 def _check_index_place(folder: Path) -> None:
     check_folder(folder, _INDEX_FILES)
-    if folder.is_dir() and Source(folder).exists:
+    if folder.is_dir() and Results(folder).exists:
         raise UsageError(
             f"{folder} is a tournament's own folder, and an index would replace its page. "
             "An index belongs in the folder above the tournaments."
@@ -67,23 +67,25 @@ def _write_index(parent: Path, folders: Sequence[Path]) -> None:
     )
 
 
-def _plainest_first(board: Board) -> tuple[int, str, int]:
+def _plainest_first(board: Leaderboard) -> tuple[int, str, int]:
     tournament = board.tournament
     return len(tournament.rules["expansions"]), tournament.format, tournament.players
 
 
-def _index_markdown(boards: Mapping[str, Board]) -> str:
+def _index_markdown(boards: Mapping[str, Leaderboard]) -> str:
     rows = [
         [
-            f"[{escaped(wording.title(board.tournament))}]({quote(name)}/README.md)",
-            escaped(wording.edition(board.tournament)),
+            f"[{escaped(labels.title(board.tournament))}]({quote(name)}/README.md)",
+            escaped(labels.edition(board.tournament)),
             escaped(", ".join(row.name for row in board.ranked[:3])),
             f"{len(board.ranked):,}",
             f"{board.games:,}" + (" (unfinished)" if board.missing_games else ""),
         ]
         for name, board in boards.items()
     ]
-    table = pipe_table(["Tournament", "Rules", "Top three", "Bots", "Games"], rows, left=[0, 1, 2])
+    table = markdown_grid(
+        ["Tournament", "Rules", "Top three", "Bots", "Games"], rows, left=[0, 1, 2]
+    )
     return (
         f"{MARKER}\n\n# Leaderboards\n\n{table}\n\n"
         "Each table says how sure its order is. Open [index.html](index.html) in a browser for "

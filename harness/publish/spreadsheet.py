@@ -1,4 +1,4 @@
-"""Tables as CSV."""
+"""The leaderboard as CSV."""
 
 import csv
 import io
@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields
 
-from mk_tourney.harness.publish.board import Board, Estimate
-from mk_tourney.harness.publish.details import Details
+from mk_tourney.harness.analysis.leaderboard import Estimate, Leaderboard
+from mk_tourney.harness.analysis.report import Details
 
 _CONTRACT = ("rank", "name", "mu", "sigma", "games", "wins", "faults", "status", "reason")
 _ESTIMATE = tuple(field.name for field in fields(Estimate))
@@ -16,7 +16,7 @@ MARKER = "mk_tourney_version"  # the last column
 _BEFORE_A_FORMULA = re.compile(r"""(?:^|;)(?=[\s"]*[-=+@])""")
 
 
-def board_csv(board: Board) -> str:
+def board_csv(board: Leaderboard) -> str:
     """Return a row a bot. The rules and settings are columns too, the same in every row."""
     settings = asdict(board.tournament)
     version = settings.pop("version")
@@ -35,7 +35,7 @@ def board_csv(board: Board) -> str:
     return _csv([[*_CONTRACT, *_ESTIMATE, "win_rate", "description", *settings], *rows])
 
 
-def head_to_head_csv(board: Board, details: Details) -> str:
+def head_to_head_csv(board: Leaderboard, details: Details) -> str:
     names = [row.name for row in board.ranked]
     rows: list[list[object]] = [["name", *names]]
     for name in names:

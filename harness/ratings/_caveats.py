@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from mk_tourney.harness.ratings._games import Games
-from mk_tourney.harness.text import listed
+from mk_tourney.harness.records.text import listed
 
 _FEW_GAMES = 100
 _MAX_LISTED = 6
@@ -36,19 +36,10 @@ def caveats(games: Games) -> Iterator[str]:
 
 
 def _linked_groups(games: Games, bots: Sequence[int]) -> list[list[str]]:
-    met = np.zeros((len(games.names),) * 2, bool)
-    for seated in games.seating[1:]:
-        met[games.seating[0], seated] = met[seated, games.seating[0]] = True
-    grouped = np.zeros(len(games.names), bool)
-    groups = []
-    for first in bots:
-        if grouped[first]:
-            continue
-        grouped[first] = True
-        group = [first]
-        for bot in group:  # grows as it is walked
-            found = np.flatnonzero(met[bot] & ~grouped)
-            grouped[found] = True
-            group.extend(found.tolist())
-        groups.append([games.names[bot] for bot in sorted(group)])
-    return groups
+    # Each bot takes the lowest number at any of its tables, until no number changes.
+    group = np.arange(len(games.names))
+    while np.ptp(seated := group[games.seating], axis=0).any():
+        np.minimum.at(group, games.seating, np.broadcast_to(seated.min(axis=0), seated.shape))
+        group = group[group]
+    firsts = dict.fromkeys(group[bots].tolist())
+    return [[games.names[bot] for bot in np.flatnonzero(group == first)] for first in firsts]

@@ -8,7 +8,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from mk_tourney.harness.report import MAX_BOTS, Outcomes
+from mk_tourney.harness.records.games import Outcomes
+from mk_tourney.harness.records.limits import MAX_BOTS
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

@@ -1,7 +1,6 @@
 """From outcomes to ratings."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from mk_tourney.harness.ratings._batch import fit_batch
 from mk_tourney.harness.ratings._caveats import caveats
@@ -9,14 +8,12 @@ from mk_tourney.harness.ratings._classic import fit_classic
 from mk_tourney.harness.ratings._games import decided_games
 from mk_tourney.harness.ratings._ranking import rank
 from mk_tourney.harness.ratings._results import Ratings
-from mk_tourney.harness.report import Outcomes
+from mk_tourney.harness.records.games import Outcomes
 
-_METHODS = {"batch": fit_batch, "classic": fit_classic}
+METHODS = {"batch": fit_batch, "classic": fit_classic}
 
 
-def rate(
-    names: Sequence[str], outcomes: Outcomes, method: Literal["batch", "classic"] = "batch"
-) -> Ratings:
+def rate(names: Sequence[str], outcomes: Outcomes, method: str = "batch") -> Ratings:
     """Rate `names` from counts of (names by seat, winning seat or None), in any order.
 
     >>> wins = {(("ada", "bob"), 0): 65, (("ada", "bob"), 1): 35,
@@ -26,10 +23,10 @@ def rate(
 
     Raises ValueError if there are no games, or they name other bots or mix table sizes.
     """
-    if method not in _METHODS:
-        raise ValueError(f"unknown rating method {method!r}: choose {' or '.join(_METHODS)}")
+    if method not in METHODS:
+        raise ValueError(f"unknown rating method {method!r}: choose {' or '.join(METHODS)}")
     games = decided_games(names, outcomes)
-    fit = _METHODS[method](games)
+    fit = METHODS[method](games)
     return Ratings(
         method=method,
         bots=rank(games.names, fit),

@@ -9,7 +9,7 @@ from support import CHECKOUT, FAULTY, mk, require_sandbox, write_bot
 
 from mk_tourney.bots.questions import QUESTIONS
 from mk_tourney.engine import State
-from mk_tourney.harness.checkup import trials
+from mk_tourney.harness.workflows.check import trials
 
 FAILS_ON_A_SWAP = """
     def choose_swap(self, state):

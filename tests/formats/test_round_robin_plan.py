@@ -16,15 +16,15 @@ def field(size):
 
 
 def assert_fair_sample(size, seats, wanted):
-    plan = plan_round_robin(field(size), seats, None, wanted * seats, f"seed {wanted}")
-    assert (plan.sampled, plan.games, plan.possible_tables) == (True, seats, comb(size, seats))
-    assert len(set(plan.tables)) == len(plan.tables) == wanted
-    assert all(list(table) == sorted(set(table)) and len(table) == seats for table in plan.tables)
-    counts = Counter(name for table in plan.tables for name in table)
+    tables, plan = plan_round_robin(field(size), seats, None, wanted * seats, f"seed {wanted}")
+    assert (plan.sampled, plan.games_per_table) == (True, seats)
+    assert len(set(tables)) == len(tables) == wanted
+    assert all(list(table) == sorted(set(table)) and len(table) == seats for table in tables)
+    counts = Counter(name for table in tables for name in table)
     assert len(counts) == size
     assert max(counts.values()) - min(counts.values()) <= 1
     if wanted * (seats - 1) >= size - 1:
-        links = networkx.Graph((table[0], name) for table in plan.tables for name in table)
+        links = networkx.Graph((table[0], name) for table in tables for name in table)
         assert networkx.is_connected(links), (size, seats, wanted)
 
 
@@ -40,9 +40,9 @@ def assert_fair_sample(size, seats, wanted):
     ],
 )
 def test_every_table_plays_when_the_budget_allows(size, seats, games, max_games, expected):
-    plan = plan_round_robin(field(size), seats, games, max_games, "seed")
-    assert sorted(plan.tables) == list(combinations(field(size), seats))
-    assert (plan.games, plan.sampled) == (expected, False)
+    tables, plan = plan_round_robin(field(size), seats, games, max_games, "seed")
+    assert sorted(tables) == list(combinations(field(size), seats))
+    assert (plan.games_per_table, plan.sampled) == (expected, False)
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4, 5])
@@ -61,8 +61,8 @@ def test_samples_of_large_fields(size, seats, wanted):
 
 
 def test_explicit_games_are_kept_and_tables_sampled():
-    plan = plan_round_robin(field(10), 2, 99, 2050, "seed")
-    assert (plan.games, len(plan.tables), plan.sampled) == (100, 20, True)
+    tables, plan = plan_round_robin(field(10), 2, 99, 2050, "seed")
+    assert (plan.games_per_table, len(tables), plan.sampled) == (100, 20, True)
 
 
 @pytest.mark.parametrize("max_games", [90, 500_000])
@@ -72,21 +72,21 @@ def test_the_order_of_names_does_not_matter(max_games):
 
 
 def test_the_seed_chooses_the_sample():
-    one, other = (plan_round_robin(field(12), 3, None, 90, seed).tables for seed in "ab")
+    one, other = (plan_round_robin(field(12), 3, None, 90, seed)[0] for seed in "ab")
     assert set(one) != set(other)
 
 
 @pytest.mark.parametrize(
-    ("size", "seats", "tables"),
+    ("size", "seats", "wanted"),
     [(150, 2, 20_000), (40, 3, 20_000), (40, 4, 20_000), (120, 4, 20_000)],
 )
-def test_a_cache_of_24_bots_seldom_misses(size, seats, tables):
-    plan = plan_round_robin(field(size), seats, None, tables * seats, "seed")
+def test_a_cache_of_24_bots_seldom_misses(size, seats, wanted):
+    tables, _ = plan_round_robin(field(size), seats, None, wanted * seats, "seed")
     start = lru_cache(24)(str)
-    for table in plan.tables:
+    for table in tables:
         for name in table:
             start(name)
-    assert start.cache_info().misses < 0.15 * len(plan.tables)
+    assert start.cache_info().misses < 0.15 * len(tables)
 
 
 @pytest.mark.parametrize(
@@ -94,10 +94,6 @@ def test_a_cache_of_24_bots_seldom_misses(size, seats, tables):
     [
         (field(9), 2, None, 9, "raise --max-games to 10$"),
         (field(9), 2, 100, 55, "raise --max-games to 500 or lower --games to 10$"),
-        (field(9), 2, 0, 100, "--games must be at least 1"),
-        (field(3), 4, None, 100, "add bots or lower --players"),
-        (field(3), 1, None, 100, "at least 2 seats"),
-        (["a", "b", "a"], 2, None, 100, "'a' is entered 2 times"),
     ],
 )
 def test_impossible_plans_name_the_fix(names, seats, games, max_games, complaint):
@@ -106,7 +102,7 @@ def test_impossible_plans_name_the_fix(names, seats, games, max_games, complaint
 
 
 def test_formats_import_no_heavy_library():
-    code = "from mk_tourney.harness.formats import duel, round_robin, swiss\n"
+    code = "from mk_tourney.harness.formats import round_robin, swiss\n"
     code += "import sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "networkx"}.intersection(loaded)

@@ -4,7 +4,8 @@ from itertools import combinations
 
 import pytest
 
-from mk_tourney.harness.formats.swiss import Round, default_rounds, pair_round, swiss_games
+from mk_tourney.harness.formats.format import Round
+from mk_tourney.harness.formats.swiss import default_rounds, pair_round, swiss_games
 
 
 def play(size, seats, rounds, seed):
@@ -98,8 +99,6 @@ def test_games_a_table():
     [
         ((9, 4, 6, 9, 143), "--max-games to 144 or lower --games to 8 or lower --rounds to 5$"),
         ((9, 4, 6, None, 7), "--max-games to 48$"),
-        ((9, 4, 0, None, 100), "--rounds must be at least 1"),
-        ((3, 4, 2, None, 100), "add bots"),
     ],
 )
 def test_impossible_events_name_the_fix(arguments, complaint):

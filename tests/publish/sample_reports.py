@@ -1,4 +1,4 @@
-"""Reports made of real games between the house bots, without a store or workers."""
+"""Reports made of real games between the house bots, through a store but without workers."""
 
 import base64
 import gzip
@@ -6,20 +6,28 @@ import importlib
 import inspect
 import random
 import re
+import tempfile
 import traceback
 import zlib
-from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cache
-from itertools import combinations
 from pathlib import Path
 
 from mk_tourney.bots import Bot
 from mk_tourney.bots.bot import seated
 from mk_tourney.engine import TURN_LIMIT, Action, Rules, State
-from mk_tourney.harness.formats.swiss import pair_round
-from mk_tourney.harness.ratings import rate
-from mk_tourney.harness.report import Conditions, Entry, Fault, KeptGame, Report
+from mk_tourney.engine.items import ITEM_IDS, in_play
+from mk_tourney.harness.analysis.reporting import make_report
+from mk_tourney.harness.publish.scrub import scrubbed
+from mk_tourney.harness.publish.terminal import board_text
+from mk_tourney.harness.records.faults import FaultKind, Forfeit
+from mk_tourney.harness.records.games import BatchResult, Game
+from mk_tourney.harness.records.text import clean
+from mk_tourney.harness.sandbox.confine import LAYERS
+from mk_tourney.harness.schedule.schedule import Schedule
+from mk_tourney.harness.settings.model import Settings
+from mk_tourney.harness.store.folder import open_store
+from mk_tourney.harness.store.last_run import LastRun
 
 HOUSE = ("blue_spread", "cheese", "furniture", "gambler", "raider", "random", "restaurants")
 EVERYTHING = Rules(expansions=["harbor", "millionaires_row"], market="five_five_two")
@@ -68,76 +76,57 @@ def play(bots, seating, number, rules):
             try:
                 action = players[state.active].decide(state.copy())
             except ValueError as error:
-                told = f"ValueError: {error}", traceback.format_exc()
-                seat = state.active
-                faults[seat] = Fault(seat, "exception", *told, len(moves), state.to_dict())
+                texts = f"ValueError: {error}", traceback.format_exc()
+                told = *(clean(text, 4000) for text in texts), state.to_dict()
+                faults[state.active] = Forfeit(state.active, len(moves), FaultKind.EXCEPTION, *told)
                 continue
         moves.append(str(action))
         state.apply(action)
     standing = [seat for seat in range(len(seating)) if seat not in faults]
     winner = standing[0] if len(standing) == 1 else state.winner
     turns = min(state.turn, TURN_LIMIT)
-    return KeptGame(seating, number, winner, turns, tuple(moves), tuple(faults.values())), state
+    return Game(seating, number, winner, turns, tuple(moves), tuple(faults.values())), state
 
 
-def report_of(bots, players=2, rules=None, games=4, rounds=None, unranked=(), kept=60):
-    rules = rules or Rules()
-    swiss = []
-    for _ in range(rounds or 0):
-        swiss.append(pair_round(list(bots), players, swiss, {}, "seed"))
-    tables = [table for played in swiss for table in played.tables]
-    tables = tables or list(combinations(sorted(bots), players))
-    played = [
-        play(bots, table[number % players :] + table[: number % players], number, rules)
-        for table in tables
-        for number in range(games)
-    ]
-    outcomes = Counter((game.seating, game.winner) for game, _ in played)
-    ratings = rate(list(bots), outcomes)
-    kept_games = [game for game, _ in played if not game.faults]
-    kept_games = sorted(kept_games, key=lambda game: game.number)[:kept]
-    kept_games += [game for game, _ in played if game.faults][:3]
-    seats = defaultdict(list)
-    for game, state in played:
-        for seat, name in enumerate(game.seating):
-            seats[name].append((game, seat, state.towns[seat]))
-    entries = [
-        _entry(bots[rating.name], rank, rating, seats[rating.name], kept_games)
-        for rank, rating in enumerate(ratings.bots, start=1)
-    ]
-    conditions = Conditions(
-        *("swiss" if rounds else "round-robin", players, rules, games, len(tables), False, rounds),
-        *("batch", 2.0, 1024, False, ("landlock", "seccomp", "limits"), "0.1.0"),
-    )
-    return Report(
-        *(conditions, (*entries, *unranked), len(played), 0, outcomes, ratings.seat_effects),
-        *(tuple(swiss), tuple(kept_games), ratings.warnings),
-    )
+def report_of(bots, players=2, rules=None, games=4, failures=(), plays=True, **more):
+    more.setdefault("format", "swiss" if "rounds" in more else "round-robin")
+    descriptions = {name: bot.__doc__.splitlines()[0] for name, bot in sorted(bots.items())}
+    with tempfile.TemporaryDirectory() as out:
+        settings = Settings(
+            players=players, rules=rules or Rules(), games=games, seed="seed", out=Path(out), **more
+        )
+        run = LastRun(
+            settings, dict.fromkeys(descriptions, ""), descriptions, failures, "0.1.0", []
+        )
+        with open_store(settings) as store:
+            for matches in Schedule(settings, run.fingerprints).rounds(store) if plays else ():
+                played = [(match, _result(bots, match, settings.rules)) for match in matches]
+                store.add(played, LAYERS, settings.limits)
+            return make_report(run, store)
 
 
-def _entry(bot, rank, rating, seats, kept_games):
-    built = Counter()
-    for _, _, town in seats:
-        built.update(town.cards)
-        built.update(town.landmarks)
-    return Entry(
-        name=rating.name,
-        description=bot.__doc__.splitlines()[0],
-        status="ranked",
-        rank=rank,
-        rating=rating,
-        games=len(seats),
-        wins=sum(game.winner == seat for game, seat, _ in seats),
-        faults=sum(fault.seat == seat for game, seat, _ in seats for fault in game.faults),
-        faulted_games=tuple(
-            index
-            for index, game in enumerate(kept_games)
-            if any(game.seating[fault.seat] == rating.name for fault in game.faults)
-        ),
-        mean_turns=sum(game.turns for game, _, _ in seats) / len(seats),
-        mean_town={item: copies / len(seats) for item, copies in built.items()},
-        cpu_seconds_a_game=0.0004 * rank,
-    )
+def _result(bots, match, rules):
+    result, seats = BatchResult(), len(match.names)
+    for number in match.numbers:
+        order = [(number + seat) % seats for seat in range(seats)]
+        game, state = play(bots, tuple(match.names[bot] for bot in order), number, rules)
+        towns = [state.towns[order.index(bot)] for bot in range(seats)]
+        items = in_play(ITEM_IDS, rules.expansions)
+        details = b"".join(b"\x90\1\0\0" + bytes(map(town.count, items)) for town in towns)
+        result.rows.append((number, "".join(map(str, order)), game.winner, game.turns, details))
+        result.moves[number] = game.moves
+        if game.faults:
+            result.forfeits[number] = list(game.faults)
+    return result
+
+
+def terminal_text(report):
+    return board_text(scrubbed(report, keep_paths=True).board)
+
+
+def with_rows(report, change):
+    entries = [change(row) for row in report.board.entries]
+    return replace(report, board=replace(report.board, entries=entries))
 
 
 def house(count=7):
@@ -146,25 +135,23 @@ def house(count=7):
 
 @cache
 def ordinary():
-    return report_of(house(), games=20, kept=6)
+    return report_of(house(), games=20)
 
 
 @cache
 def five_seat_swiss():
-    return report_of(house(), players=5, rules=EVERYTHING, games=5, rounds=2, kept=4)
+    return report_of(house(), players=5, rules=EVERYTHING, games=5, rounds=2)
 
 
 @cache
 def hostile():
-    broken = Entry(HOSTILE, "", "failed_to_load", f"/home/ada/my bots/x.py, line 3: {HOSTILE}")
-    return report_of({**house(2), "-rude_": Rude}, unranked=[broken], kept=2)
+    broken = HOSTILE, f"/home/ada/my bots/x.py, line 3: {HOSTILE}"
+    return report_of({**house(2), "-rude_": Rude}, failures=[broken])
 
 
-def not_started():
+def not_started(format="round-robin"):
     """What a reader sees when a run has stored no game yet."""
-    waiting = tuple(Entry(name, "", "ranked") for name in HOUSE[:3])
-    empty = {"entries": waiting, "outcomes": {}, "seat_effects": (), "kept_games": ()}
-    return replace(hostile(), games=0, missing_games=12, warnings=(), **empty)
+    return report_of(house(3), format=format, plays=False)
 
 
 def published_texts(folder):
@@ -176,3 +163,10 @@ def published_texts(folder):
             data += zlib.decompress(base64.b64decode(packed))
         texts[str(path.relative_to(folder))] = data.decode()
     return texts
+
+
+def wins(bots, winner, loser, games):
+    """Count one bot's wins in a two-seat report, without the code under test."""
+    table = tuple(sorted([winner, loser]))
+    played = [play(bots, table[:: 1 - 2 * (n % 2)], n, Rules())[0] for n in range(games)]
+    return sum(game.seating[game.winner] == winner for game in played)

@@ -1,3 +1,4 @@
+import dataclasses
 import gzip
 import json
 import subprocess
@@ -6,11 +7,13 @@ import sys
 import pytest
 import sample_reports as samples
 
-from mk_tourney.harness.errors import TourneyError, UsageError
-from mk_tourney.harness.publish.folder import PUBLIC_FILES, write_folder
-from mk_tourney.harness.publish.reading import Source
-from mk_tourney.harness.publish.retelling import story
-from mk_tourney.harness.publish.terminal import leaderboard_text
+from mk_tourney.harness.analysis.leaderboard import Leaderboard
+from mk_tourney.harness.publish.folder import write_folder
+from mk_tourney.harness.publish.json_files import from_json
+from mk_tourney.harness.publish.outputs import OUTPUTS
+from mk_tourney.harness.publish.reading import Results
+from mk_tourney.harness.publish.terminal_replay import story
+from mk_tourney.harness.records.errors import TourneyError, UsageError
 
 
 def cli(*arguments, code=0):
@@ -31,7 +34,7 @@ def clone(tmp_path):
 
 def test_a_clone_prints_what_was_published(tmp_path):
     write_folder(samples.five_seat_swiss(), tmp_path)
-    assert cli("leaderboard", tmp_path) == leaderboard_text(samples.five_seat_swiss()) + "\n"
+    assert cli("leaderboard", tmp_path) == samples.terminal_text(samples.five_seat_swiss()) + "\n"
     files = {"Markdown": "README.md", "csv": "leaderboard.csv", "json": "leaderboard.json"}
     for form, name in files.items():
         printed = cli("leaderboard", tmp_path, "--format", form)
@@ -41,8 +44,8 @@ def test_a_clone_prints_what_was_published(tmp_path):
 def test_head_to_head_counts_each_pairs_games(tmp_path):
     report = samples.ordinary()
     write_folder(report, tmp_path)
-    best, second = (entry.name for entry in report.entries[:2])
-    wins = report.outcomes[(best, second), 0] + report.outcomes[(second, best), 1]
+    best, second = (entry.name for entry in report.board.entries[:2])
+    wins = samples.wins(samples.house(), best, second, games=20)
     matrix = ("leaderboard", tmp_path, "--head-to-head", "--format")
     counts = json.loads(cli(*matrix, "json"))["wins"]
     assert (counts[0][1], counts[1][0]) == (wins, 20 - wins)
@@ -52,15 +55,15 @@ def test_head_to_head_counts_each_pairs_games(tmp_path):
 
 
 def test_replay_lists_games_and_tells_a_fault(clone):
-    games = samples.hostile().kept_games
+    games = samples.hostile().details.games
     rows = cli("replay", clone).splitlines()[2:-1]
     assert [row.split()[0] for row in rows] == [str(at + 1) for at in range(len(games))]
-    assert "-rude_!" in rows[2]
-    told = cli("replay", clone, 3)
-    assert told.count("\nTurn ") == games[2].turns
+    assert "-rude_!" in rows[0]
+    told = cli("replay", clone, 1)
+    assert told.count("\nTurn ") == games[0].turns
     assert "-rude_ forfeits (exception: ValueError" in told
     assert "-rude_ forfeits on turn" in told.partition("Turn 1")[0]
-    assert f"{games[2].seating[1]} wins by forfeit on turn 7." in told
+    assert f"{games[0].seating[1]} wins by forfeit on turn 7." in told
     assert told.replace("\n", "").isprintable()
     for number in 0, len(games) + 1:
         assert f"choose from 1 to {len(games)}" in cli("replay", clone, number, code=2)
@@ -72,7 +75,7 @@ def test_a_store_and_its_export_print_the_same(tmp_path):
     table = cli("run", *bots, "--games", 10, "--workers", 1, "--seed", "sesame-4711", "--out", out)
     cli("leaderboard", out, "--export", site)
     texts = samples.published_texts(site)
-    assert sorted(texts) == sorted(PUBLIC_FILES)
+    assert sorted(texts) == sorted(OUTPUTS)
     assert not [text for text in texts.values() if "sesame-4711" in text or str(out) in text]
     assert cli("leaderboard", site).strip() in table
     assert cli("replay", out, 2) == cli("replay", site, 2)
@@ -89,7 +92,7 @@ def test_a_folder_of_tournaments_is_indexed_and_exported(clone):
     assert "local" not in readme
     for _ in range(2):
         cli("leaderboard", parent, "--export", parent / "site")
-    expected = [f"{sub}/{name}" for sub in (clone.name, "swiss") for name in PUBLIC_FILES]
+    expected = [f"{sub}/{name}" for sub in (clone.name, "swiss") for name in OUTPUTS]
     texts = samples.published_texts(parent / "site")
     assert sorted(texts) == sorted([*expected, "README.md", "index.html"])
     assert texts["README.md"] == readme
@@ -117,11 +120,10 @@ def test_wrong_usage_is_named_and_changes_nothing(clone):
         ('"format_version": 1', '"format_version": 2', "from a newer mk-tourney"),
         ('"entries": [', '"entries": [[', "is damaged"),
         ('"entries": [', '"entries": ' + "[" * 100_000, "is damaged"),
-        ('"games": 12', '"games": "12"', "'games' holds a wrong kind of value"),
-        ('"games": 12', '"games": NaN', "NaN is not a number"),
-        ('"wins"', '"winz"', "'wins' is missing"),
+        ('"games": 12', '"games": "12"', r"got `str` - at `\$.games`"),
+        ('"games": 12', '"games": NaN', "nan is not a usable number"),
+        ('"status"', '"state"', "missing required field `status`"),
         ('"full"', '"bazaar"', "market must be one of"),
-        ('"market"', '"weather"', "from a newer mk-tourney"),
         ('"players": 2', '"players": 9', "is damaged"),
     ],
     ids=lambda text: text[:20],
@@ -130,14 +132,34 @@ def test_a_damaged_leaderboard_is_refused(clone, old, new, message):
     path = clone / "leaderboard.json"
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(UsageError, match=message):
-        Source(clone).board()
+        Results(clone).board()
 
 
 def test_a_rule_option_that_a_leaderboard_lacks_has_its_default(clone):
-    whole, path = Source(clone).board(), clone / "leaderboard.json"
+    whole, path = Results(clone).board(), clone / "leaderboard.json"
     path.write_text(path.read_text().replace('"market": "full",', ""))
     assert "market" not in json.loads(path.read_text())["tournament"]["rules"]
-    assert Source(clone).board() == whole
+    assert Results(clone).board() == whole
+
+
+def test_unknown_keys_are_ignored_and_newer_ones_and_files_get_defaults(clone):
+    whole, path = Results(clone).board(), clone / "leaderboard.json"
+    board = json.loads(path.read_text())
+    for part in board, board["tournament"], board["tournament"]["rules"], board["entries"][0]:
+        part["from_the_future"] = [1]
+    del board["tournament"]["title"], board["missing_games"]
+    path.write_text(json.dumps(board))
+    assert Results(clone).board() == whole
+
+    newer = dataclasses.make_dataclass(
+        "Newer", [("luck", float, 0.5)], bases=(Leaderboard,), frozen=True
+    )
+    assert from_json(newer, path.read_bytes()).luck == 0.5
+
+    csv = (clone / "leaderboard.csv").read_bytes()
+    (clone / "leaderboard.csv").unlink()
+    cli("leaderboard", clone, "--export", clone.parent / "site")
+    assert (clone.parent / "site" / "leaderboard.csv").read_bytes() == csv
 
 
 def test_damaged_games_are_refused(clone):
@@ -147,10 +169,10 @@ def test_damaged_games_are_refused(clone):
     for damaged in packed[:-20], text, gzip.compress(text.replace(b'"seat": 0', b'"seat": 7')):
         path.write_bytes(damaged)
         with pytest.raises(UsageError, match=r"details\.json\.gz is damaged"):
-            _ = Source(clone).details
+            _ = Results(clone).details
     path.write_bytes(gzip.compress(text.replace(b"roll 1", b"roll 2")))
     with pytest.raises(TourneyError, match="move 1 of this game does not fit the rules"):
-        list(story(Source(clone).details.games[0], samples.Rules()))
+        list(story(Results(clone).details.games[0], samples.Rules()))
 
 
 def test_a_run_with_no_game_yet_says_so(tmp_path):

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from dataclasses import replace
 
 import pytest
 import sample_reports as samples
@@ -61,9 +60,9 @@ def listed(page):
 def test_the_ranking_sorts_by_mouse_and_keyboard(page, visit):
     report = samples.ordinary()
     visit(report)
-    names = [entry.name for entry in report.entries]
+    names = [entry.name for entry in report.board.entries]
     assert listed(page) == names
-    ties = sum(not entry.rating.separable_from_next for entry in report.entries)
+    ties = sum(not entry.estimate.separable_from_next for entry in report.board.entries)
     assert page.locator(".in-order .tied-above").count() == ties > 0
     page.get_by_role("button", name="Bot", exact=True).click()
     assert listed(page) == sorted(names)
@@ -77,12 +76,8 @@ def test_the_ranking_sorts_by_mouse_and_keyboard(page, visit):
 def test_the_heat_map_and_a_profile_show_the_record(page, visit):
     report = samples.ordinary()
     visit(report)
-    best, second = report.entries[:2]
-    wins = sum(
-        games
-        for (seating, winner), games in report.outcomes.items()
-        if second.name in seating and seating[winner] == best.name
-    )
+    best, second = report.board.entries[:2]
+    wins = samples.wins(samples.house(), best.name, second.name, games=20)
     expect(page.locator("#matrix td").nth(1)).to_have_text(str(5 * wins))
     page.locator("#standings .link").first.press("Enter")
     for text in best.description, f"{best.mean_turns:.1f} turns", "0.4 ms", "Ranch":
@@ -97,7 +92,7 @@ def test_a_five_seat_replay_steps_to_the_engines_last_position(page, visit):
     expect(page.locator("#viewer")).to_be_focused()
     assert page.locator(".coins").all_text_contents() == ["3"] * 5
     page.keyboard.press("ArrowRight")
-    game = report.kept_games[1]
+    game = report.details.games[1]
     face = next(move for move in game.moves if move.startswith("dice")).split()[1]
     expect(page.locator("#log .now").first).to_have_text(f"{game.seating[0]} rolls {face}.")
     assert page.locator(".die circle").count() == int(face)
@@ -117,7 +112,7 @@ def test_a_five_seat_replay_steps_to_the_engines_last_position(page, visit):
 
     page.get_by_role("button", name="Round 2").click()
     pairings = page.locator("#pairings .link").all_text_contents()
-    assert sorted(pairings) == sorted(report.swiss_rounds[1].tables[0])
+    assert sorted(pairings) == sorted(report.details.rounds[1].tables[0])
 
 
 def test_closed_cards_look_closed(page, visit):
@@ -125,8 +120,8 @@ def test_closed_cards_look_closed(page, visit):
     report = samples.report_of(bots, 5, samples.EVERYTHING, games=5)
     number, closed = next(
         (number, closed)
-        for number, game in enumerate(report.kept_games, start=1)
-        for state in [samples.play(bots, game.seating, game.number, samples.EVERYTHING)[1]]
+        for number, game in enumerate(report.details.games, start=1)
+        for state in [samples.play(bots, game.seating, game.game, samples.EVERYTHING)[1]]
         if (closed := [copies for town in state.towns for copies in town.closed.values()])
     )
     visit(report, f"#replay-{number}")
@@ -154,7 +149,7 @@ def test_hostile_text_stays_text_and_a_fault_opens_at_the_fault(page, visit):
 def test_long_names_fit_a_small_phone(page, visit):
     page.set_viewport_size({"width": 320, "height": 640})
     bots = {name.ljust(32, "W"): bot for name, bot in samples.house(3).items()}
-    visit(samples.report_of(bots, games=2, rounds=2, unranked=samples.hostile().entries[-1:]))
+    visit(samples.report_of(bots, games=2, rounds=2, failures=[(samples.HOSTILE, samples.HOSTILE)]))
     expect(page.locator(".town")).to_have_count(2)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     assert page.locator("td.plot").first.bounding_box()["width"] > 60
@@ -162,20 +157,19 @@ def test_long_names_fit_a_small_phone(page, visit):
 
 def test_500_bots_are_searchable_and_the_heat_map_pages(page, visit):
     bots = {f"bot{at:03}": samples.house_bot("cheese") for at in range(500)}
-    report = samples.report_of(bots, games=2, rounds=1, kept=2)
+    report = samples.report_of(bots, games=2, rounds=1)
     visit(report)
     assert len(listed(page)) == 50
     assert page.locator("#matrix td").count() == 400
     page.locator("#matrix-ranges select").first.select_option(label="Ranks 481\u2013500")
-    expect(page.locator("#matrix tbody th").last).to_have_text(report.entries[-1].name)
+    expect(page.locator("#matrix tbody th").last).to_have_text(report.board.entries[-1].name)
     page.locator("#find").fill("BOT49")
     assert sorted(listed(page)) == [f"bot49{digit}" for digit in range(10)]
 
 
 def test_the_index_leads_to_each_tournament_even_an_empty_one(page, tmp_path):
     write_folder(samples.hostile(), tmp_path / "a #1")
-    swiss = replace(samples.hostile().conditions, format="swiss")
-    write_folder(replace(samples.not_started(), conditions=swiss), tmp_path / "b")
+    write_folder(samples.not_started("swiss"), tmp_path / "b")
     write_index(tmp_path)
     for title, text in ("Two-player round-robin", "leads"), ("Two-player Swiss", "still to play"):
         page.goto((tmp_path / "index.html").as_uri())

@@ -13,16 +13,11 @@ import sample_reports as samples
 from wcwidth import wcswidth
 
 from mk_tourney.engine import State
-from mk_tourney.harness.errors import UsageError
-from mk_tourney.harness.publish.folder import (
-    PUBLIC_FILES,
-    check_folder,
-    remove_published,
-    write_folder,
-)
+from mk_tourney.harness.publish.folder import check_folder, remove_published, write_folder
+from mk_tourney.harness.publish.outputs import OUTPUTS
 from mk_tourney.harness.publish.scrub import without_paths
 from mk_tourney.harness.publish.spreadsheet import _cell
-from mk_tourney.harness.publish.terminal import leaderboard_text
+from mk_tourney.harness.records.errors import UsageError
 
 
 def contents(folder):
@@ -36,18 +31,16 @@ def test_json_keeps_the_contract_and_csv_agrees(tmp_path):
     assert (board["format_version"], board["games"]) == (1, 12)
     assert board["tournament"].items() >= {"format": "round-robin", "players": 2}.items()
     best, *_, broken = board["entries"]
-    first = report.entries[0]
+    first = report.board.entries[0]
     expected = {"rank": 1, "name": first.name, "games": 8, "wins": first.wins, "faults": 0}
     assert best.items() >= {**expected, "status": "ranked", "reason": None}.items()
-    assert (best["mu"], best["sigma"]) == pytest.approx(
-        (first.rating.mu, first.rating.sigma), abs=1e-4
-    )
+    assert (best["mu"], best["sigma"]) == pytest.approx((first.mu, first.sigma), abs=1e-4)
     assert [broken[key] for key in ("rank", "mu", "sigma")] == [None] * 3
     assert broken["status"] == "failed_to_load"
     assert broken["reason"].startswith("x.py, line 3: ")
 
     rows = list(csv.DictReader(io.StringIO((tmp_path / "leaderboard.csv").read_text("utf-8"))))
-    assert [row["status"] for row in rows] == [entry.status for entry in report.entries]
+    assert [row["status"] for row in rows] == [entry.status for entry in report.board.entries]
     assert (float(rows[0]["mu"]), rows[0]["restaurant_order"]) == (best["mu"], "clockwise")
     assert not [cell for row in rows for cell in row.values() if cell.startswith(tuple("=+-@"))]
 
@@ -57,7 +50,7 @@ def test_a_fault_can_be_reproduced_from_the_files(tmp_path):
     write_folder(report, tmp_path)
     entries = json.loads((tmp_path / "leaderboard.json").read_bytes())["entries"]
     fault = next(entry for entry in entries if entry["faults"])["first_faults"][0]
-    assert fault["position"] == report.kept_games[fault["replay"] - 1].faults[0].position
+    assert fault["position"] == report.details.games[fault["replay"] - 1].faults[0].position
     with pytest.raises(ValueError, match="rude"):
         samples.Rude().decide(State.from_dict(fault["position"]))
     readme = (tmp_path / "README.md").read_text("utf-8")
@@ -78,10 +71,10 @@ def test_hostile_text_stays_text_and_paths_stay_private(tmp_path):
     ranking = [line for line in before.split("## ")[0].splitlines() if line.startswith("|")]
     assert {line.replace("\\|", "").count("|") for line in ranking} == {10}
 
-    text = leaderboard_text(samples.hostile())
+    text = samples.terminal_text(samples.hostile())
     assert text.replace("\n", "").isprintable()
     assert "/home/ada/my bots/x.py, line 3" in text
-    assert "First fault (replay 3): exception: ValueError" in text
+    assert "First fault (replay 1): exception: ValueError" in text
 
 
 @pytest.mark.parametrize(
@@ -96,6 +89,7 @@ def test_hostile_text_stays_text_and_paths_stay_private(tmp_path):
         ("from 'numpy' (/usr/lib/numpy/core.py)", "from 'numpy' (core.py)"),
         ("path=/srv/a.bin, file:///srv/b.bin", "path=a.bin, b.bin"),
         ("/srv/bots/ is empty", "bots/ is empty"),
+        ("Seen on /r/boardgames, '/r/machikoro/top' and </r/x>", None),
         ("ranch /forest and/or mine, 3 coins /turn, [red]rich[/red]", None),
         ("a / b, 1/2, (a)/2, bots/a.py, </b>, https://x.invalid/a/b, '/'", None),
     ],
@@ -106,41 +100,37 @@ def test_only_absolute_paths_are_cut(text, public):
 
 def test_only_the_page_depends_on_cpu_time(tmp_path):
     report = samples.ordinary()
-    slower = replace(
-        report,
-        entries=tuple(replace(entry, cpu_seconds_a_game=1.5) for entry in report.entries),
-        outcomes=dict(reversed(report.outcomes.items())),
-    )
+    slower = replace(report, cpu_seconds=dict.fromkeys(report.cpu_seconds, 1.5))
     write_folder(report, tmp_path / "a")
     write_folder(slower, tmp_path / "b")
     one, other = contents(tmp_path / "a"), contents(tmp_path / "b")
     assert [name for name in one if one[name] != other[name]] == ["index.html"]
-    assert leaderboard_text(report) == leaderboard_text(slower)
+    assert samples.terminal_text(report) == samples.terminal_text(slower)
 
 
 @pytest.mark.parametrize(("letter", "whole"), [("w", True), ("町", False)])
 def test_the_table_fits_80_columns(letter, whole):
     report = samples.ordinary()
-    entries = tuple(
-        replace(entry, name=f"{letter * 31}{at}", games=9_000_000, wins=9_000_000, faults=12_000)
-        for at, entry in enumerate(report.entries)
+    large = {"games": 9_000_000, "wins": 9_000_000, "faults": 12_000}
+    report = samples.with_rows(
+        report, lambda row: replace(row, name=f"{letter * 31}{row.rank}", **large)
     )
-    text = leaderboard_text(replace(report, entries=entries))
+    text = samples.terminal_text(report)
     assert max(map(wcswidth, text.splitlines())) <= 80
     first_row = text.splitlines()[4].split()
     assert first_row[-3:] == ["9,000,000", "100.0%", "12,000"]
-    assert (first_row[1] == entries[0].name) == whole
+    assert (first_row[1] == report.board.entries[0].name) == whole
 
 
 def test_ties_are_marked_where_ratings_are_not_separable():
     report = samples.ordinary()
-    rows = leaderboard_text(report).splitlines()[5 : 4 + len(report.entries)]
-    ties = [not entry.rating.separable_from_next for entry in report.entries[:-1]]
+    rows = samples.terminal_text(report).splitlines()[5 : 4 + len(report.board.entries)]
+    ties = [not entry.estimate.separable_from_next for entry in report.board.entries[:-1]]
     assert [row.startswith("=") for row in rows] == ties
     assert set(ties) == {True, False}
 
 
-@pytest.mark.parametrize("name", PUBLIC_FILES)
+@pytest.mark.parametrize("name", OUTPUTS)
 def test_a_strangers_file_is_never_replaced_or_removed(tmp_path, name):
     (tmp_path / name).write_text("Notes on mk-tourney")
     with pytest.raises(UsageError, match=f"{name} was not written by mk-tourney"):
@@ -157,7 +147,7 @@ def test_a_file_is_no_folder(tmp_path):
 
 def test_its_own_files_are_known_after_a_windows_checkout(tmp_path):
     write_folder(samples.hostile(), tmp_path)
-    for name in set(PUBLIC_FILES) - {"details.json.gz"}:
+    for name in set(OUTPUTS) - {"details.json.gz"}:
         path = tmp_path / name
         path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     (tmp_path / "tournament.toml").touch()
@@ -193,7 +183,12 @@ def test_a_dozen_bots_with_endless_games_stay_under_2_mb(tmp_path):
     report = samples.report_of(
         {**samples.house(), **bots, "rude": samples.Rude}, 4, samples.EVERYTHING, 4, rounds=1
     )
-    write_folder(replace(report, kept_games=(*report.kept_games, *endless * 5)), tmp_path)
+    write_folder(
+        replace(
+            report, details=replace(report.details, games=[*report.details.games, *endless * 5])
+        ),
+        tmp_path,
+    )
     assert sum(map(len, contents(tmp_path).values())) < 2_000_000
 
 

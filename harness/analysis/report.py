@@ -1,0 +1,82 @@
+"""A whole report: the leaderboard, and beside it who beat whom, the rounds and some games."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from mk_tourney.harness.analysis.leaderboard import Leaderboard
+from mk_tourney.harness.formats.format import Round
+from mk_tourney.harness.records.games import Game, Outcomes
+
+
+@dataclass(frozen=True)
+class Pairings:
+    """One Swiss round. A table maps each bot to its wins there, rematches included."""
+
+    tables: list[dict[str, int]]
+    byes: list[str]
+
+
+@dataclass(frozen=True)
+class Details:
+    beat: dict[str, dict[str, int]]  # beat[a][b]: the games that a won with b at the table
+    rounds: list[Pairings] = field(default_factory=list)
+    games: list[Game] = field(default_factory=list)
+
+    def record(self, name: str, opponent: str) -> tuple[int, int]:
+        """Return the wins of each, in the games that they shared."""
+        return self.beat.get(name, {}).get(opponent, 0), self.beat.get(opponent, {}).get(name, 0)
+
+
+@dataclass(frozen=True)
+class HeadToHead:
+    """The full matrix of ranked bots: `wins[i][j]` is how often bot i won with bot j present."""
+
+    names: list[str]
+    wins: list[list[int]]
+
+    @classmethod
+    def of(cls, board: Leaderboard, details: Details) -> "HeadToHead":
+        names = [row.name for row in board.ranked]
+        return cls(names, [[details.record(name, other)[0] for other in names] for name in names])
+
+
+def details_of(outcomes: Outcomes, rounds: Sequence[Round], games: list[Game]) -> Details:
+    return Details(_beat(outcomes), _rounds(outcomes, rounds), games)
+
+
+def _beat(outcomes: Outcomes) -> dict[str, dict[str, int]]:
+    beat: defaultdict[str, defaultdict[str, int]] = defaultdict(lambda: defaultdict(int))
+    for (seating, winner), games in outcomes.items():
+        if winner is not None:
+            losers = beat[seating[winner]]
+            for seat, name in enumerate(seating):
+                if seat != winner:
+                    losers[name] += games
+    return {name: dict(sorted(beat[name].items())) for name in sorted(beat)}
+
+
+def _rounds(outcomes: Outcomes, rounds: Sequence[Round]) -> list[Pairings]:
+    if not rounds:
+        return []
+    wins: Counter[tuple[frozenset[str], str]] = Counter()
+    for (seating, winner), games in outcomes.items():
+        if winner is not None:
+            wins[frozenset(seating), seating[winner]] += games
+    return [
+        Pairings(
+            [{name: wins[frozenset(table), name] for name in table} for table in played.tables],
+            list(played.byes),
+        )
+        for played in rounds
+    ]
+
+
+@dataclass(frozen=True)
+class Report:
+    """Descriptions, reasons, messages and tracebacks come from strangers' bots: escape them."""
+
+    board: Leaderboard
+    details: Details
+    # Each bot's CPU time a game: the one figure that differs from run to run.
+    cpu_seconds: dict[str, float] = field(default_factory=dict)

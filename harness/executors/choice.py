@@ -1,0 +1,19 @@
+"""Picks the executor that the settings ask for."""
+
+from mk_tourney.harness.executors.local import WorkerPool
+from mk_tourney.harness.executors.tasks import Executor
+from mk_tourney.harness.records.limits import MAX_WORKERS, Limits
+
+
+def executor_for(limits: Limits, workers: int | None, scheduler: str | None) -> Executor:
+    if scheduler is None:
+        return WorkerPool(workers or usable_cores(), limits)
+    from mk_tourney.harness.executors.cluster.client import Cluster
+
+    return Cluster(scheduler, limits)
+
+
+def usable_cores() -> int:
+    from loky import cpu_count  # it knows a container's share of the machine
+
+    return min(int(cpu_count()), MAX_WORKERS)

@@ -1,0 +1,61 @@
+"""The interface of an executor, and what any worker does with a task."""
+
+import time
+from dataclasses import dataclass
+from typing import Protocol
+
+from mk_tourney.harness.records.games import Batch, BatchResult
+from mk_tourney.harness.records.text import listed
+from mk_tourney.harness.referee.arena import Arena
+
+_TIME_SLICE = 0.5  # seconds after which a task returns what it has, so that it gets stored
+
+
+@dataclass(frozen=True)
+class Task:
+    """Batches for one worker, which plays them in order until its time slice ends."""
+
+    number: int
+    batches: tuple[Batch, ...]
+    played_singly: frozenset[str] = frozenset()  # bots known to need their games one at a time
+
+    def __str__(self) -> str:
+        return listed(sorted({bot.name for batch in self.batches for bot in batch.bots}))
+
+
+@dataclass(frozen=True)
+class TaskResult:
+    number: int
+    results: list[BatchResult]  # for the first batches; the last of them may be unfinished
+    played_singly: frozenset[str]
+    logs: dict[str, bytes]
+    layers: tuple[str, ...]  # of the sandbox
+
+
+class Executor(Protocol):
+    """Somewhere to play tasks: local workers, or a cluster."""
+
+    @property
+    def capacity(self) -> int:
+        """How many tasks it should have at once."""
+
+    def submit(self, task: Task) -> None: ...
+
+    def collect(self) -> list[TaskResult]:
+        """Wait for results. It may return none, so that the caller reads `capacity` again."""
+
+    def close(self) -> None:
+        """Stop at once, leaving no process behind."""
+
+
+def play_task(arena: Arena, task: Task) -> TaskResult:
+    arena.played_singly |= task.played_singly
+    deadline = time.monotonic() + _TIME_SLICE
+    results = []
+    for batch in task.batches:
+        results.append(arena.play(batch, deadline))
+        # A forfeit may put a bot out, and then the rest of the task is not needed.
+        if results[-1].forfeits or time.monotonic() >= deadline:
+            break
+    singly = frozenset(arena.played_singly)
+    return TaskResult(task.number, results, singly, arena.new_logs(), arena.layers)

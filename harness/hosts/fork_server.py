@@ -1,0 +1,107 @@
+"""The clean process from which hosts are forked, since starting Python for each would be slow.
+
+It never sees a seed, a bot, or the organiser's environment, so no host can inherit them.
+"""
+
+import contextlib
+import gc
+import json
+import os
+import shutil
+import signal
+import socket
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from mk_tourney.harness.entries.sources import SUBMITTED
+from mk_tourney.harness.hosts.python import main
+from mk_tourney.harness.records.games import STORE_NAME
+from mk_tourney.harness.sandbox.confine import Sandbox
+from mk_tourney.harness.sandbox.file_access import FileAccess
+from mk_tourney.harness.sandbox.lifetime import die_with_parent
+
+HOST_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    # Each further thread or arena reserves address space, which the memory limit counts.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",
+}
+
+
+def serve(descriptor: int, confined: bool, folder: str) -> None:
+    """Start and end hosts on request, and clear up when the other end has gone, however it went."""
+    control = socket.socket(fileno=descriptor)
+    sandbox = None
+    if confined:
+        import numpy.random  # noqa: F401  once here, instead of in every host that uses it
+
+        for name in set(os.environ) - set(HOST_ENVIRONMENT):
+            del os.environ[name]
+        access = FileAccess(_is_private)
+        access.allow_python()
+        sandbox = Sandbox(access)
+    sys.argv, sys.orig_argv, sys.dont_write_bytecode = ["mk-tourney"], [], True
+    gc.freeze()  # or each host's collector would copy every shared page
+    hosts: set[int] = set()
+    try:
+        with contextlib.suppress(ConnectionError):
+            _send(control, sandbox.layers if sandbox else [])
+            while True:
+                message, pipes, _, _ = socket.recv_fds(control, 100, 4)
+                if not message:
+                    break
+                if pipes:
+                    hosts.add(pid := _fork(control, pipes, sandbox))
+                    _send(control, pid)
+                else:
+                    pid, patience = json.loads(message)
+                    hosts.remove(pid)
+                    _send(control, _end(pid, patience))
+    finally:
+        for pid in hosts:
+            os.kill(pid, signal.SIGKILL)
+        for pid in hosts:
+            os.waitpid(pid, 0)
+        shutil.rmtree(folder, ignore_errors=True)
+    os._exit(0)  # there is nothing to flush, and tearing numpy down takes time
+
+
+def _is_private(path: Path) -> bool:
+    """Bytecode and hidden files are outside the fingerprint, so a bot must not play from them."""
+    is_hidden = path.name.startswith((STORE_NAME, "__pycache__", ".")) and path.name != ".libs"
+    return is_hidden or path.parts[-2:] == SUBMITTED.parts
+
+
+def _send(control: socket.socket, value: Any) -> None:
+    control.sendall(json.dumps(value).encode() + b"\n")
+
+
+def _fork(control: socket.socket, pipes: list[int], sandbox: Sandbox | None) -> int:
+    server = os.getpid()
+    pid = os.fork()
+    if pid == 0:
+        control.close()
+        die_with_parent(server)
+        main.run(pipes, sandbox)
+    for pipe in pipes:
+        os.close(pipe)
+    return pid
+
+
+def _end(pid: int, patience: float) -> int | None:
+    """Return a host's exit code, or None if it had to be killed.
+
+    Only this reaps a host, so its process id stays its own for as long as a worker may use it.
+    """
+    deadline = time.monotonic() + patience
+    while time.monotonic() < deadline:
+        ended, status = os.waitpid(pid, os.WNOHANG)
+        if ended:
+            return os.waitstatus_to_exitcode(status)
+        time.sleep(0.002)
+    os.kill(pid, signal.SIGKILL)
+    code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    return None if code == -signal.SIGKILL else code

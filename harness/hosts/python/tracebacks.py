@@ -1,0 +1,128 @@
+"""What went wrong in a bot, in words that point at the author's own code."""
+
+import bdb
+import errno
+import re
+import sys
+import threading
+import traceback
+from pathlib import Path
+from types import CodeType
+
+import mk_tourney.bots.bot
+from mk_tourney.bots.questions import WrongAnswer
+from mk_tourney.harness.records.faults import Fault, FaultKind
+
+_MOST_FRAMES = 12
+_PLUMBING = (
+    str(Path(__file__).parents[2]),
+    mk_tourney.bots.bot.__file__,
+    mk_tourney.bots.questions.__file__,
+    "<frozen importlib",
+    "build/cython/",  # compiled modules name their sources by relative paths
+    "mk_tourney/",
+)
+_DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)$', re.MULTILINE)
+# How `faulthandler` spells characters beyond ASCII. Surrogates stay spelt: they cannot be stored.
+_DUMPED_LETTER = re.compile(r"\\(x[89a-f][0-9a-f]|u(?!d[89a-f])[0-9a-f]{4}|U000[1-3][0-9a-f]{4})")
+
+
+def is_shortage(error: BaseException) -> bool:
+    """Say whether an error may come from the many instances that share a host's limits."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.EMFILE, errno.ENOMEM)
+    return type(error) is RuntimeError and _raised_in(error) is threading.Thread.start.__code__
+
+
+def from_exception(error: BaseException, root: str) -> Fault:
+    """Describe an exception from the bot whose file or folder is `root`."""
+    frames = [
+        traceback.FrameSummary(frame.f_code.co_filename, line, frame.f_code.co_name)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if not _is_plumbing(frame.f_code.co_filename)
+    ]
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        frames.append(traceback.FrameSummary(error.filename, error.lineno, "<module>", line=""))
+    kind, message = _name(error)
+    # The folder of a private copy means nothing to the author, and differs from run to run.
+    message = message.replace(f"{Path(root).parent}/", "") if root else message
+    return _located(kind, message, frames, root)._replace(missing_module=missing_module(error))
+
+
+def missing_module(error: BaseException) -> str:
+    if not isinstance(error, ImportError) or not isinstance(error.name, str):
+        return ""
+    if isinstance(error, ModuleNotFoundError):
+        return error.name
+    inner = getattr(error, "name_from", None)  # from Python 3.12
+    return f"{error.name}.{inner}" if inner else ""
+
+
+def _raised_in(error: BaseException) -> CodeType | None:
+    codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return codes[-1] if codes else None
+
+
+def from_stack_dump(kind: FaultKind, message: str, dump: str, root: str) -> Fault:
+    """Describe a hang or a crash, with the stack that `faulthandler` wrote for the host."""
+    dump = _DUMPED_LETTER.sub(lambda spelt: chr(int(spelt[1][1:], 16)), dump)
+    frames = [
+        traceback.FrameSummary(file, int(line[:9]), function, line="")  # never open its paths
+        for file, line, function in reversed(_DUMPED_FRAME.findall(dump))
+        if not _is_plumbing(file) and file != "<string>"
+    ]
+    return _located(kind, message, frames, root)
+
+
+def _located(
+    kind: FaultKind, message: str, frames: list[traceback.FrameSummary], root: str
+) -> Fault:
+    own = [frame for frame in frames if frame.filename.startswith(root)] or frames
+    if own:
+        message = f"{short_path(own[-1].filename, root)}, line {own[-1].lineno}: {message}"
+    return Fault(kind, message, _format(frames, root)).cleaned()
+
+
+def short_path(file: str, root: str) -> str:
+    """Return a file's path from its bot or its package, which gives no folder away."""
+    for base in (str(Path(root).parent), *sorted(sys.path, key=len, reverse=True)):
+        if len(base) > 1 and file.startswith(f"{base}/"):
+            return file[len(base) + 1 :]
+    return Path(file).name
+
+
+def _is_plumbing(file: str) -> bool:
+    return file.startswith(_PLUMBING) or "/pluggy/" in file
+
+
+def _name(error: BaseException) -> tuple[FaultKind, str]:
+    try:
+        text = error.msg if isinstance(error, SyntaxError) else str(error)
+    except Exception:
+        text = "(its message cannot be shown)"
+    if isinstance(error, WrongAnswer):
+        return FaultKind.WRONG_TYPE, text
+    if isinstance(error, SystemExit):
+        return FaultKind.CRASH, f"it called sys.exit({text}), raising SystemExit"
+    summary = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    if isinstance(error, MemoryError):
+        return FaultKind.MEMORY, f"it went over its memory limit ({summary})"
+    if isinstance(error, EOFError) and (code := _raised_in(error)) and "input" in code.co_names:
+        summary += " (input() has nobody to ask)"
+    if isinstance(error, FileNotFoundError) and not str(error.filename).startswith("/"):
+        summary += " (a folder bot finds its data by Path(__file__).with_name)"
+    if isinstance(error, bdb.BdbQuit):
+        summary += " (breakpoint() needs the foreground of `mk-tourney check BOT --game GAME`)"
+    return FaultKind.EXCEPTION, summary
+
+
+def _format(frames: list[traceback.FrameSummary], root: str) -> str:
+    lines = []
+    for frame in frames[-_MOST_FRAMES:]:
+        file = short_path(frame.filename, root)
+        lines.append(f'  File "{file}", line {frame.lineno}, in {frame.name}')
+        if frame.line:
+            lines.append(f"    {frame.line[:200]}")
+    if not lines:
+        return ""
+    return "\n".join(["Traceback (most recent call last):", *lines])

@@ -1,0 +1,90 @@
+"""A trusted bot, which plays inside the referee's own process."""
+
+import io
+import sys
+from time import process_time
+
+from mk_tourney.engine import State
+from mk_tourney.harness.hosts.player import Answers, Questions, failed_to_load, overtime
+from mk_tourney.harness.hosts.python import loading
+from mk_tourney.harness.hosts.python.answerer import Answerer
+from mk_tourney.harness.records.entry import Entry
+from mk_tourney.harness.records.faults import Fault, FaultError, FaultKind
+from mk_tourney.harness.records.limits import LOG_LIMIT
+
+
+class TrustedPlayer:
+    """Its time is judged after each answer, so nothing stops one that hangs.
+
+    Without a log it is in the foreground: it has the terminal, and no time limit.
+    """
+
+    def __init__(self, bot: Entry, time_limit: float, log: bytearray | None) -> None:
+        self._bot = bot
+        self._time_limit = time_limit
+        self._output = None if log is None else _log_stream(log)
+        self._answerer: Answerer | None = None
+        self._seeds = b""
+        self.cpu_used = 0.0
+
+    def begin(self, seeds: bytes) -> None:
+        self._seeds = seeds
+        self.cpu_used = 0.0
+
+    def answer(self, questions: Questions) -> Answers:
+        if self._output is None:
+            return self._answer(*questions.states())
+        streams = sys.stdout, sys.stderr
+        sys.stdout = sys.stderr = self._output
+        try:
+            answers = self._answer(*questions.states())
+        finally:
+            sys.stdout, sys.stderr = streams
+        if self.cpu_used > self._time_limit:
+            raise FaultError(Fault(FaultKind.TIMEOUT, overtime(self._time_limit)))
+        return answers
+
+    def rest(self) -> None:
+        if self._answerer:
+            self._answerer.begin(b"")
+
+    def stop(self) -> None:
+        self._answerer = None
+
+    def _answer(self, slots: list[int], states: list[State]) -> Answers:
+        answerer = self._answerer or self._load()
+        if self._seeds:
+            answerer.begin(self._seeds)
+            self._seeds = b""
+        started = process_time()
+        answers = answerer.answer(slots, states)
+        self.cpu_used += process_time() - started
+        return answers
+
+    def _load(self) -> Answerer:
+        bot, in_foreground = self._bot, self._output is None
+        try:
+            self._answerer = loading.answerer_for(
+                bot.source, bot.name_in_source, self._time_limit, in_foreground
+            )
+        except FaultError as error:
+            raise failed_to_load(error) from None
+        return self._answerer
+
+
+class _CappedLog(io.RawIOBase):
+    name = "<log>"
+
+    def __init__(self, log: bytearray) -> None:
+        self._log = log
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: bytes) -> int:  # type: ignore[override]
+        self._log += data[: max(0, LOG_LIMIT - len(self._log))]
+        return len(data)
+
+
+def _log_stream(log: bytearray) -> io.TextIOWrapper:
+    return io.TextIOWrapper(_CappedLog(log), "utf-8", "backslashreplace", write_through=True)

@@ -1,0 +1,50 @@
+"""The messages between a worker and a Python host. Each is a 4-byte length and that many bytes.
+
+The worker first sends its orders as JSON. Each later message is the size of any new seeds
+(4 bytes), the seeds, and the encoded questions. A reply is OK and its content, FAULT and a fault
+as JSON, or SINGLY. A host's replies are never unpickled, and never believed.
+"""
+
+import json
+import struct
+from typing import TypeVar
+
+import msgspec
+
+from mk_tourney.harness.hosts.player import Answers
+from mk_tourney.harness.records.faults import LONGEST_TEXTS, Fault, FaultError, FaultKind
+
+LENGTH = struct.Struct("<I")
+OK, FAULT, SINGLY = b"=", b"!", b"1"
+WHAT_CHANGED = b"?"  # in place of questions: asks for the JSON of `GlobalVariables.changed`
+FORGET = b"-"  # likewise: the batch is over, so its instances can go
+# JSON spells a character in at most 12 bytes.
+MAX_FAULT_BYTES = 12 * sum(LONGEST_TEXTS) + 100
+
+_Content = TypeVar("_Content")
+
+
+def frame(content: bytes) -> bytes:
+    return LENGTH.pack(len(content)) + content
+
+
+def garbled(how: str) -> FaultError:
+    return FaultError(Fault(FaultKind.PROTOCOL, f"it wrote to the harness's own pipe: {how}"))
+
+
+def read_json(content: bytes, kind: type[_Content]) -> _Content:
+    try:
+        return msgspec.convert(json.loads(content), kind)
+    except (ValueError, RecursionError):
+        raise garbled("its reply is malformed") from None
+
+
+def read_answers(reply: bytes, questions: int) -> Answers:
+    """The reply holds the codes, and then any faults as JSON."""
+    size = 4 * questions
+    if len(reply) == size:
+        return Answers(reply)
+    faults = [fault.cleaned() for fault in read_json(reply[size:], list[Fault])]
+    if any(fault.kind.is_severe for fault in faults):
+        raise garbled("its reply is malformed")
+    return Answers(reply[:size], faults)

@@ -1,0 +1,141 @@
+"""The phrases and number formats that the terminal, the README and the page share."""
+
+from collections.abc import Iterator
+
+from mk_tourney.engine import Rules
+from mk_tourney.harness.analysis.leaderboard import Leaderboard, Row, Tournament
+from mk_tourney.harness.formats import FORMATS
+from mk_tourney.harness.records.text import counted
+
+NOT_KNOWN = "-"
+EXPLANATION = (
+    "A rating estimates skill from who won each game. At two seats, a lead of 1 point means "
+    "winning about 57% of games, and 4 points about 75%. The ± interval and the range of ranks "
+    "each hold the truth 95% of the time, and the chance of being best is how often a bot comes "
+    "first among the skills that fit the results. Where the gap between two neighbours could be "
+    "luck, the lower is marked = and the two should be read as tied. Ties do not chain: the ends "
+    "of a long run of = can be clearly apart, as their ranges of ranks then show."
+)
+HEAD_TO_HEAD = "How often the row beat the column, in the shared games that one of the two won."
+
+_EXPANSIONS = {"harbor": "Harbor", "millionaires_row": "Millionaire's Row"}
+_MARKETS = {"full": "full market", "ten_piles": "ten-pile market", "five_five_two": "5-5-2 market"}
+_SEATS = {2: "Two", 3: "Three", 4: "Four", 5: "Five"}
+# Each option in words, when on and when off.
+_SWITCHES = {
+    "reroll_same_dice": ("re-rolls keep the number of dice", "re-rolls may change the dice"),
+    "extra_turns_chain": ("extra turns chain", "extra turns do not chain"),
+    "swap_optional": ("swaps are optional", "swaps are compulsory"),
+}
+
+
+def title(tournament: Tournament) -> str:
+    seats = _SEATS.get(tournament.players, tournament.players)
+    known = FORMATS.get(tournament.format)  # a later version may have more
+    kind = f"{seats}-player {known.title if known else tournament.format}"
+    return f"{tournament.title} · {kind}" if tournament.title else kind
+
+
+def edition(tournament: Tournament) -> str:
+    rules = tournament.rules
+    boxes = " and ".join(_EXPANSIONS[name] for name in rules["expansions"])
+    return f"{boxes or 'Base game'}, {_MARKETS[rules['market']]}"
+
+
+def conditions(board: Leaderboard, *, brief: bool = False) -> dict[str, str]:
+    """Return how it was played, a phrase a heading. `brief` omits switches left at default."""
+    tournament = board.tournament
+    options = [
+        on if tournament.rules[name] else off
+        for name, (on, off) in _SWITCHES.items()
+        if not (brief and tournament.rules[name] == getattr(Rules(), name))
+    ]
+    order = f"restaurants are paid {tournament.rules['restaurant_order']}"
+    limits = f"{tournament.time_limit:g} s of CPU a game, {tournament.memory_limit:,} MiB"
+    return {
+        "Rules": f"{edition(tournament)}; {', '.join([order, *options])}",
+        "Schedule": str(tournament.plan),
+        "Rating": f"TrueSkill, {tournament.rating}",
+        "Sandbox": "none (bots were trusted)"
+        if tournament.trusted
+        else f"{', '.join(tournament.sandbox) or 'none'}; {limits}",
+        "Version": f"mk-tourney {tournament.version}",
+    }
+
+
+def unfinished(board: Leaderboard) -> str:
+    """Return a sentence if games are still to be played, else nothing."""
+    missing = counted(board.missing_games, "game")
+    return f"Unfinished: {missing} still to play." if board.missing_games else ""
+
+
+def summary(board: Leaderboard) -> str:
+    """Say who is best and how sure that is."""
+    rated = [(row.name, row.estimate) for row in board.ranked if row.estimate]
+    if len(rated) < 2:
+        return "No two bots have been compared yet."
+    name, estimate = rated[0]
+    odds = f"Its chance of being best is {chance(board.ranked[0]).replace('>', 'over ')}."
+    gap = "clearly ahead of" if estimate.separable_from_next else "but cannot be told apart from"
+    return f"{name} leads, {gap} {rated[1][0]}. {odds}"
+
+
+def absence(row: Row) -> tuple[str, str]:
+    """Return the status of a bot that has no rating, and the reason for it."""
+    if row.status == "ranked":
+        return "not rated", "none of its games counts yet"
+    return row.status.replace("_", " "), row.reason or ""
+
+
+def rating(row: Row) -> str:
+    return NOT_KNOWN if row.mu is None else f"{row.mu:.2f} ±{margin(row)}"
+
+
+def margin(row: Row) -> str:
+    return f"{(row.estimate.high - row.estimate.low) / 2:.2f}" if row.estimate else NOT_KNOWN
+
+
+def rank_range(row: Row, dash: str = "-") -> str:
+    if row.estimate is None:
+        return NOT_KNOWN
+    best, worst = row.estimate.best_rank, row.estimate.worst_rank
+    return str(best) if best == worst else f"{best}{dash}{worst}"
+
+
+def chance(row: Row) -> str:
+    """The figure comes from a few thousand draws, so it never claims certainty."""
+    if row.estimate is None:
+        return NOT_KNOWN
+    share = row.estimate.p_best
+    return "<1%" if share < 0.01 else ">99%" if share > 0.99 else f"{share:.0%}"
+
+
+def win_rate(row: Row) -> str:
+    return f"{row.wins / row.games:.1%}" if row.games else NOT_KNOWN
+
+
+def first_fault(row: Row) -> str:
+    first = row.first_faults[0]
+    if row.status == "disqualified":  # its reason has the message
+        return f"Replay {first.replay} shows that first fault ({first.kind.label})."
+    return f"First fault (replay {first.replay}): {first.cause}"
+
+
+def share(wins: int, losses: int) -> str:
+    return f"{wins / (wins + losses):.0%}" if wins + losses else NOT_KNOWN
+
+
+def ranking(board: Leaderboard) -> Iterator[dict[str, str]]:
+    """Yield each ranked bot's cells, by their headings."""
+    for row, tied in board.with_ties():
+        yield {
+            "#": f"{'=' * tied}{row.rank}",
+            "Bot": row.name,
+            "Rating": rating(row),
+            "Ranks": rank_range(row),
+            "Best": chance(row),
+            "Games": f"{row.games:,}",
+            "Won": win_rate(row),
+            "Faults": f"{row.faults:,}",
+            "Description": row.description,
+        }

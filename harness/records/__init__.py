@@ -1,0 +1,3 @@
+"""The few frozen types that cross layers, the errors that users read, and safe text.
+Nothing here reads a file or starts a process.
+"""

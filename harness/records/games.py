@@ -1,0 +1,97 @@
+"""Games: as a batch to be played, and as they come back."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mk_tourney.engine import Rules, State
+from mk_tourney.harness.records.entry import Entry
+from mk_tourney.harness.records.faults import Forfeit
+
+BATCH_GAMES = 240  # a whole number of seat rotations at every table size
+STORE_NAME = "games.sqlite"
+
+Table = tuple[str, ...]  # the names of the bots that meet, sorted
+# (names by seat, the winning seat or None) -> games
+Outcomes = Mapping[tuple[tuple[str, ...], int | None], int]
+
+
+class Match(NamedTuple):
+    """A run of games at one table. When a table meets again, its numbers go on."""
+
+    names: Table
+    label: str  # the names with their fingerprints, by which the store knows the table
+    numbers: range
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game with its moves: every action from the opening, forced ones and chance included.
+
+    A forfeit can end it before the engine's game is over. The fields are published.
+    """
+
+    seating: tuple[str, ...]
+    game: int  # its number among the games of its table, from 0
+    winner: int | None
+    turns: int
+    moves: tuple[str, ...]
+    faults: tuple[Forfeit, ...] = ()
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Games at one table. Their results depend on these fields alone."""
+
+    bots: tuple[Entry, ...]
+    rules: Rules
+    key: bytes  # secret: the seating, the dice and the bots' random numbers derive from it
+    numbers: Sequence[int]
+    keep_moves_below: int = 0  # games with a fault keep their moves too
+    shared_dice: bool = False  # among the games of one seat rotation, for duels
+    opening: State | None = None  # where the games start, if not at the beginning
+
+
+class GameRow(NamedTuple):
+    """A finished game."""
+
+    number: int
+    seating: str  # for each seat, a digit: the bot's index at the table
+    winner: int | None  # a seat
+    turns: int
+    # For each bot at the table: its CPU microseconds (4 bytes, little-endian), then its count of
+    # each item in play, in the engine's order.
+    details: bytes
+
+    @property
+    def winning_bot(self) -> int | None:
+        """The winner's index at the table."""
+        return None if self.winner is None else int(self.seating[self.winner])
+
+    @property
+    def first_bots_seconds(self) -> float:
+        return int.from_bytes(self.details[:4], "little") / 1e6
+
+
+@dataclass
+class BatchResult:
+    """The games of a batch that were played, which come first in its `numbers`."""
+
+    # Plain tuples in the order of GameRow: they pickle several times faster.
+    rows: list[tuple[int, str, int | None, int, bytes]] = field(default_factory=list)
+    moves: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    forfeits: dict[int, list[Forfeit]] = field(default_factory=dict)
+    missing_modules: dict[str, str] = field(default_factory=dict)  # a bot that missed it, by module
+
+    def forfeits_by_bot(self) -> Iterator[tuple[int, int, Forfeit]]:
+        """Yield (game number, the bot's index at the table, forfeit)."""
+        for number, seating, *_ in self.rows if self.forfeits else ():
+            for forfeit in self.forfeits.get(number, ()):
+                yield number, int(seating[forfeit.seat]), forfeit
+
+
+def secret_key(*parts: object) -> bytes:
+    """Return a key for `Batch`, from a seed and whatever tells this table from others."""
+    return hashlib.blake2b(json.dumps(parts).encode(), digest_size=32).digest()

@@ -1,0 +1,22 @@
+"""The limits within which a bot plays."""
+
+from dataclasses import dataclass
+
+from mk_tourney.bots.bot import DEFAULT_TIME_LIMIT
+
+MAX_BOTS = 2000  # the ratings hold and invert a bots-by-bots matrix
+MAX_WORKERS = 256
+LOAD_LIMIT = 10.0  # seconds
+BLOCKED_LIMIT = 3.0  # seconds a game
+MAX_THREADS = 64
+LOG_LIMIT = 256 * 1024  # bytes a bot
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The ones that an organiser can set."""
+
+    time: float = DEFAULT_TIME_LIMIT
+    memory: int = 1024  # MiB
+    trusted: bool = False
+    require_sandbox: bool = False

@@ -1,0 +1,3 @@
+"""Confines a process, and measures what it uses.
+It knows nothing of bots or games.
+"""

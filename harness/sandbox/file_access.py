@@ -1,0 +1,103 @@
+"""Which files a confined process may read: Python, what it can import, and its own."""
+
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+# Shared libraries and time zones. Never /proc, which shows other processes' arguments.
+_SYSTEM = (
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/zoneinfo"),
+    *("/etc/ld.so.cache", "/etc/localtime", "/dev/urandom", "/dev/zero"),
+)
+_MODULE_SUFFIXES = (".py", ".so")
+_METADATA_SUFFIXES = (".dist-info", ".egg-info", ".libs")
+_NAMESPACE_DEPTH = 2
+
+
+def installed_folders() -> list[Path]:
+    """Return the system's libraries and Python's own folders, which are readable throughout."""
+    paths = sysconfig.get_paths()
+    folders = [
+        *_SYSTEM,
+        *(paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")),
+        *site.getsitepackages(),
+        site.getusersitepackages(),
+        f"{sys.base_prefix}/lib",
+    ]
+    return list(dict.fromkeys(Path(path).resolve() for path in folders if os.access(path, os.F_OK)))
+
+
+class FileAccess:
+    """It allows nothing at first. Outside installed folders, what `is_private` stays closed."""
+
+    def __init__(self, is_private: Callable[[Path], bool] = bool) -> None:
+        self._is_private = is_private
+        self.whole: list[str] = []  # files, and folders of files to read
+        self.listable: list[str] = []  # folders whose names may be listed
+
+    def allow_python(self) -> None:
+        installed = installed_folders()
+        self.whole += map(str, installed)
+        self.listable += [str(path) for path in installed if path.is_dir()]
+        for entry in map(Path, sys.path):
+            if any(entry.resolve().is_relative_to(folder) for folder in installed):
+                continue
+            if entry.is_file():  # a zip of modules
+                self.allow(entry)
+            elif entry.is_dir():
+                # Such a folder may be a whole checkout, so only what can be imported is opened.
+                self.listable.append(str(entry))
+                for path in self._importable(entry, _NAMESPACE_DEPTH):
+                    self.allow(path)
+                    if (path / "__init__.py").is_symlink():  # an editable install's tree of links
+                        self.allow((path / "__init__.py").resolve().parent)
+        # Each path adds to the time that confining takes, so those inside others are dropped.
+        real = {Path(path).resolve() for path in self.whole}
+        self.whole = sorted(str(path) for path in real if real.isdisjoint(path.parents))
+
+    def allow(self, path: Path) -> None:
+        if path.is_dir():
+            self.listable.append(str(path))
+            self.whole += self._open_parts(path)
+        elif path.is_file():
+            self.whole.append(str(path))
+
+    def _importable(self, folder: Path, depth: int) -> Iterator[Path]:
+        for entry in _entries(folder):
+            path = Path(entry)
+            if entry.name.endswith(_MODULE_SUFFIXES + _METADATA_SUFFIXES):
+                yield path
+            elif entry.name.isidentifier() and entry.is_dir() and not self._is_private(path):
+                if os.access(path / "__init__.py", os.F_OK):
+                    yield path
+                elif depth:
+                    yield from self._importable(path, depth - 1)
+
+    def _open_parts(self, folder: Path) -> list[str]:
+        """Return the folder itself if it can be opened whole, and otherwise its parts that can."""
+        parts, is_whole = [], True
+        for entry in _entries(folder):
+            if self._is_private(Path(entry)):
+                is_whole = False
+            elif entry.is_symlink():
+                # The kernel judges a link by its target, so the link needs a rule of its own.
+                if entry.is_file():
+                    parts.append(entry.path)
+                    is_whole = False
+            elif entry.is_dir():
+                inner = self._open_parts(Path(entry))
+                parts += inner
+                is_whole &= inner == [entry.path]
+            else:
+                parts.append(entry.path)
+        return [str(folder)] if is_whole else parts
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    try:
+        return list(os.scandir(folder))
+    except OSError:
+        return []

@@ -1,0 +1,108 @@
+"""Counts the forfeits in one schedule, and finds the first bot that has too many.
+
+They are counted in the order of the schedule, not of play, so the answer is the same with any
+number of workers and after any interruption.
+"""
+
+import bisect
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from mk_tourney.harness.formats.format import Format
+from mk_tourney.harness.records.faults import FaultKind
+from mk_tourney.harness.records.games import Match
+from mk_tourney.harness.records.text import counted
+from mk_tourney.harness.store.games import Store
+from mk_tourney.harness.store.last_run import Disqualification
+
+SEVERE_FAULTS_TO_DISQUALIFY = 3
+MILD_FAULTS_ALLOWED_PERCENT = 5
+_EARLY_FAULTS = 10
+
+
+class Place(NamedTuple):
+    """A game's place in the schedule."""
+
+    match: int
+    number: int
+
+
+class ForfeitCounter:
+    """Only the `judged` bots are counted.
+
+    The `untried` among them need not use up their allowance, which in a large field is thousands
+    of games. It is enough that they forfeit most of their games so far.
+    """
+
+    def __init__(
+        self, format: Format, judged: Container[str], untried: Container[str] = ()
+    ) -> None:
+        self._format, self._judged, self._untried = format, judged, untried
+        self._matches: list[Match] = []
+        self._matches_of: dict[str, list[int]] = {}
+        # In order, by bot and by whether the fault was severe.
+        self._places: defaultdict[tuple[str, bool], list[Place]] = defaultdict(list)
+        self._first: tuple[Place, str, bool] | None = None
+
+    @property
+    def horizon(self) -> Place | None:
+        """No game after this can change who is first; one before it still may."""
+        return self._first[0] if self._first else None
+
+    def start_round(self, matches: Sequence[Match], store: Store) -> list[tuple[int, Match]]:
+        """Count a round's stored forfeits, and return its matches with their indices."""
+        indexed = list(enumerate(matches, len(self._matches)))
+        self._matches += matches
+        self._matches_of.clear()
+        for index, match in indexed:
+            for number, bot, kind in store.forfeited_games(match):
+                self.add(Place(index, number), bot, kind)
+            if self._first:
+                break
+        return indexed
+
+    def add(self, place: Place, bot: str, kind: FaultKind) -> None:
+        if bot not in self._judged:
+            return
+        places = self._places[bot, kind.is_severe]
+        bisect.insort(places, place)
+        for at in range(bisect.bisect_left(places, place), len(places)):
+            if self._is_too_many(at + 1, places[at], bot, kind.is_severe):
+                found = places[at], bot, kind.is_severe
+                self._first = min(self._first or found, found)
+                break
+
+    def disqualification(self) -> Disqualification | None:
+        if self._first is None:
+            return None
+        last, bot, is_severe = self._first
+        places = sorted(p for p in self._places[bot, True] + self._places[bot, False] if p <= last)
+        games: dict[str, list[int]] = {}
+        for index, number in places:
+            games.setdefault(self._matches[index].label, []).append(number)
+        so_far = f"of its first {counted(self._games_up_to(last, bot), 'game')}"
+        if is_severe:
+            reason = f"overran a limit or crashed in {SEVERE_FAULTS_TO_DISQUALIFY} {so_far}"
+        else:
+            scheduled = self._format.games_of[bot]
+            reason = (
+                f"forfeited {len(places):,} {so_far}, and may forfeit "
+                f"{MILD_FAULTS_ALLOWED_PERCENT}% of all {scheduled:,}"
+            )
+        return Disqualification(bot, reason, games)
+
+    def _is_too_many(self, count: int, last: Place, bot: str, is_severe: bool) -> bool:
+        if is_severe:
+            return count >= SEVERE_FAULTS_TO_DISQUALIFY
+        if 100 * count > MILD_FAULTS_ALLOWED_PERCENT * self._format.games_of[bot]:
+            return True
+        is_early = bot in self._untried and count >= _EARLY_FAULTS
+        return is_early and 2 * count > self._games_up_to(last, bot)
+
+    def _games_up_to(self, place: Place, bot: str) -> int:
+        if bot not in self._matches_of:
+            self._matches_of[bot] = [at for at, m in enumerate(self._matches) if bot in m.names]
+        earlier = bisect.bisect_left(self._matches_of[bot], place.match)
+        numbers = self._matches[place.match].numbers
+        return earlier * len(numbers) + numbers.index(place.number) + 1

@@ -1,0 +1,89 @@
+"""Tells the organiser, on standard error, how a run is going."""
+
+import sys
+import time
+from collections.abc import Iterable
+from typing import Any
+
+from mk_tourney.harness.records.text import printable
+from mk_tourney.harness.sandbox.confine import shortfall
+
+_LINE_EVERY = 15.0  # seconds, where there is no terminal to draw a bar on
+
+
+class Progress:
+    def __init__(self, quiet: bool = False) -> None:
+        self._quiet = quiet
+        self._bar: Any = None
+        self._has_warned_of_sandbox = False
+        self._started = self._last_line = time.monotonic()
+        self._left = 0
+        self.played = 0
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._started
+
+    def say(self, text: str) -> None:
+        if not self._quiet:
+            self._print(text)
+
+    def warn(self, text: str) -> None:
+        self._print(f"Warning: {text}")
+
+    def warn_of_sandbox(self, layers: Iterable[str]) -> None:
+        if not self._has_warned_of_sandbox and (problem := shortfall(layers)):
+            self._has_warned_of_sandbox = True
+            self.warn(f"{problem}. --require-sandbox refuses to play like this.")
+
+    def warn_of_skipped(self, reasons: Iterable[str]) -> None:
+        for reason in reasons:
+            self.warn(f"skipped {reason}.")
+
+    def start(self, games: int) -> None:
+        self.close()
+        self._left = games
+        if not self._quiet and sys.stderr.isatty():
+            from tqdm import tqdm
+
+            self._bar = tqdm(total=games, unit=" games", leave=False, smoothing=0.05, miniters=1)
+
+    def skip(self, games: int) -> None:
+        """These were in the store, so they say nothing of the time left."""
+        self._left -= games
+        if self._bar is not None:
+            self._bar.total -= games
+
+    def advance(self, games: int) -> None:
+        self.played += games
+        self._left -= games
+        if self._bar is not None:
+            self._bar.update(games)
+        elif self._left > 0 and time.monotonic() - self._last_line >= _LINE_EVERY:
+            self._last_line = time.monotonic()
+            minutes, seconds = divmod(round(self._left * self.seconds / self.played), 60)
+            self.say(f"{self._left:,} games to go, about {minutes}:{seconds:02} left.")
+
+    def status(self, text: str) -> None:
+        """Show a line that replaces the last one, for work of no known length."""
+        if sys.stderr.isatty():
+            if self._bar is None:
+                from tqdm import tqdm
+
+                self._bar = tqdm(bar_format="{desc} [{elapsed}]", leave=False, miniters=0)
+            self._bar.set_description_str(printable(text), refresh=False)
+            self._bar.update(0)
+        elif time.monotonic() - self._last_line >= _LINE_EVERY:
+            self._last_line = time.monotonic()
+            self.say(text)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
+
+    def _print(self, text: str) -> None:
+        if self._bar is None:
+            print(printable(text), file=sys.stderr, flush=True)
+        else:
+            self._bar.write(printable(text), file=sys.stderr)

@@ -1,0 +1,188 @@
+"""Reads one setting at a time, alike from a flag, a config file or a Python argument."""
+
+import contextlib
+import math
+import os
+import re
+from collections.abc import Callable, Collection, Mapping
+from decimal import Decimal, InvalidOperation
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from mk_tourney.engine import rules
+from mk_tourney.engine.errors import did_you_mean
+from mk_tourney.harness.records.errors import UsageError
+from mk_tourney.harness.records.text import is_hidden
+
+MAX_GAMES = 100_000_000
+MAX_ROUNDS = 1000
+MAX_TIME_LIMIT = 3600
+MAX_SEED_LENGTH = 1000
+
+_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
+_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+
+
+class BadValue(ValueError):
+    """Its text follows the option's name: "must be ..."."""
+
+
+def spelling(word: str) -> str:
+    """Return a key or a choice as the code spells it.
+
+    >>> spelling(" Millionaire's-Row")
+    'millionaires_row'
+    """
+    return re.sub(r"[-\s]+", "_", re.sub("['\u2019]", "", word.strip().casefold()))
+
+
+def flag_of(setting: str) -> str:
+    return f"--{setting.replace('_', '-')}"
+
+
+def whole_number(value: object, least: int, most: int) -> int:
+    """Read 200, "200", "1e6" or "1,000"."""
+    text = str(value).strip()
+    try:
+        number = Decimal(text.replace(",", "") if _THOUSANDS.fullmatch(text) else text)
+        if least <= number <= most and number == int(number):
+            return int(number)
+    except InvalidOperation:
+        pass
+    raise BadValue(f"must be a whole number from {least:,} to {most:,}, not {_shown(value)}")
+
+
+def seconds(value: object) -> float:
+    try:
+        number = float(str(value))
+    except ValueError:
+        number = math.nan
+    if not 0 < number <= MAX_TIME_LIMIT:
+        raise BadValue(f"must be seconds, above 0 and up to {MAX_TIME_LIMIT}, not {_shown(value)}")
+    return number
+
+
+def margin(value: object) -> float:
+    """Read a duel's margin, in points of win rate, as a share."""
+    try:
+        points = float(str(value).strip().removesuffix("%"))
+    except ValueError:
+        points = math.nan
+    if not 0.1 <= points <= 25:
+        raise BadValue(f"must be points of win rate, from 0.1 to 25, not {_shown(value)}")
+    return points / 100
+
+
+def choice(value: object, choices: Collection[str]) -> str:
+    by_spelling = {spelling(option): option for option in choices}
+    if "five_five_two" in by_spelling:
+        by_spelling["5_5_2"] = "five_five_two"
+    if not isinstance(value, str) or spelling(value) not in by_spelling:
+        typed = [option.replace("_", "-") for option in choices]
+        hint = did_you_mean(value, typed)
+        raise BadValue(f"must be one of {', '.join(typed)}, not {_shown(value)}{hint}")
+    return by_spelling[spelling(value)]
+
+
+def switch(value: object) -> bool:
+    if str(value).strip().casefold() not in _YES + _NO:
+        raise BadValue(f"must be true or false, not {_shown(value)}")
+    return str(value).strip().casefold() in _YES
+
+
+def text(value: object, longest: int = MAX_SEED_LENGTH) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise BadValue(f"must be text, not {_shown(value)}")
+    if not 0 < len(str(value).strip()) <= longest:
+        raise BadValue(f"must be 1 to {longest:,} printable characters")
+    if hidden := next(filter(is_hidden, str(value)), None):
+        raise BadValue(f"must be printable, so remove its {hidden!a}")
+    return str(value)
+
+
+def path(value: object) -> Path:
+    if not isinstance(value, str | os.PathLike) or not str(value) or "\0" in str(value):
+        raise BadValue(f"must be a path, not {_shown(value)}")
+    return Path(os.path.expanduser(value))  # noqa: PTH111  Path's raises for an unknown user
+
+
+def bots(value: object) -> tuple[str, ...]:
+    entries = _several(value)
+    for entry in entries:
+        if not isinstance(entry, str | os.PathLike):
+            raise BadValue(f"must be names, files or folders, not {_shown(entry)}")
+    return tuple(str(entry).strip() for entry in entries)
+
+
+def expansions(value: object) -> tuple[str, ...]:
+    words = [word for entry in _several(value) for word in str(entry).split(",")]
+    if [spelling(word) for word in words] == ["none"]:
+        return ()
+    return tuple(choice(word, rules.EXPANSIONS) for word in words)
+
+
+RULE_READERS: dict[str, Callable[[Any], Any]] = {
+    "restaurant_order": partial(choice, choices=rules.RESTAURANT_ORDERS),
+    **dict.fromkeys(rules.SWITCHES, switch),
+    "market": partial(choice, choices=rules.MARKETS),
+    "expansions": expansions,
+}
+
+
+def rule_options(value: object) -> dict[str, Any]:
+    """Read "NAME=VALUE" texts, or a mapping of them."""
+    if isinstance(value, Mapping):
+        pairs = list(value.items())
+    else:
+        pairs = [(*str(entry).split("=", 1), None)[:2] for entry in _several(value)]
+    options = {}
+    for name, setting in pairs:
+        rule = spelling(str(name))
+        if rule not in RULE_READERS:
+            known, hint = ", ".join(RULE_READERS), did_you_mean(rule, RULE_READERS)
+            raise BadValue(f"must name one of {known}, not {_shown(name)}{hint}")
+        if setting is None:
+            raise BadValue(f"must be NAME=VALUE, but {rule} has no value")
+        try:
+            options[rule] = RULE_READERS[rule](setting)
+        except BadValue as error:
+            raise BadValue(f"{rule} {error}") from None
+    return options
+
+
+def rating_method(value: object) -> str:
+    from mk_tourney.harness.ratings._rate import METHODS  # brings in numpy
+
+    return choice(value, list(METHODS))
+
+
+def scheduler_address(value: object) -> str:
+    """Return an address as Dask wants it, without importing Dask, which is slow to import.
+
+    >>> scheduler_address("TCP://Head:8786/")
+    'tcp://head:8786'
+    """
+    address = text(value).strip().lower().removesuffix("/")
+    with contextlib.suppress(ValueError):
+        url = urlsplit(address if "://" in address else f"tcp://{address}")
+        if url.scheme in ("tcp", "tls") and url.hostname and url.port and not url.path:
+            if find_spec("distributed") is None:
+                raise UsageError(
+                    "--scheduler needs Dask, the extra `cluster`: pip install distributed"
+                )
+            return address
+    raise BadValue(
+        f"must be tcp://HOST:PORT or tls://HOST:PORT, as `dask scheduler` prints it when it "
+        f"starts, not {_shown(value)}"
+    )
+
+
+def _several(value: object) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _shown(value: object) -> str:
+    return repr(value)[:80]

@@ -1,0 +1,96 @@
+"""Takes a tournament's folder for one run: locks it, and opens its store."""
+
+import contextlib
+import fcntl
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from mk_tourney.harness.records.errors import UsageError
+from mk_tourney.harness.records.games import STORE_NAME
+from mk_tourney.harness.settings.model import Settings
+from mk_tourney.harness.store.file import create, explained, open_to_read, open_to_write, remove
+from mk_tourney.harness.store.games import Store
+from mk_tourney.harness.store.last_run import stored_settings
+from mk_tourney.harness.store.logs import BotLogs
+
+_IGNORED = (f"{STORE_NAME}*", "logs/")
+
+
+@contextlib.contextmanager
+def open_store(settings: Settings) -> Iterator[Store]:
+    """Yield the store of a `locked` folder, made if need be. One that is refused is left alone."""
+    file = settings.out / STORE_NAME
+    if settings.fresh:
+        remove(file)
+        BotLogs(settings.out).remove()
+    if file.exists():
+        _require_same_tournament(settings, file)
+    _keep_secrets_out_of_git(settings.out)
+    if not file.exists():
+        create(file, settings.with_a_seed().to_store("for good"))
+    with explained(file), contextlib.closing(open_to_write(file)) as database:
+        yield Store(file, database)
+
+
+@contextlib.contextmanager
+def read_store(file: Path) -> Iterator[Store]:
+    with explained(file), contextlib.closing(open_to_read(file)) as database:
+        yield Store(file, database)
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    except OSError as error:
+        why = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise UsageError(f"cannot use {folder} as a folder: {why}. Choose another --out.") from None
+    try:
+        if not os.access(folder, os.W_OK):
+            raise UsageError(f"the folder {folder} is read-only. Choose another --out.")
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)  # it ends with the process
+        except BlockingIOError:
+            raise UsageError(
+                f"the folder {folder} is busy: another run is using it. Wait, or choose another "
+                f"--out. `mk-tourney leaderboard {folder}` shows how far it has come."
+            ) from None
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _require_same_tournament(settings: Settings, file: Path) -> None:
+    with read_store(file) as store:
+        stored = stored_settings(store).to_store("for good")
+    wanted = settings.to_store("for good") | {"seed": settings.seed or stored["seed"]}
+    differences = [
+        "another seed" if key == "seed" else f"{key} {_told(stored[key])}, not {_told(wanted[key])}"
+        for key in wanted
+        if stored[key] != wanted[key]
+    ]
+    if differences:
+        config = settings.out / "tournament.toml"
+        hint = f" It may be the one of --config {config}." if config.exists() else ""
+        raise UsageError(
+            f"{settings.out} holds a tournament with {'; '.join(differences)}.{hint} "
+            "Choose another --out, or start it over with --fresh."
+        )
+
+
+def _told(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"({', '.join(f'{key}={_told(item)}' for key, item in value.items()) or 'default'})"
+    return "+".join(value) if isinstance(value, list) else str(value).lower()
+
+
+def _keep_secrets_out_of_git(folder: Path) -> None:
+    file = folder / ".gitignore"
+    present = file.read_bytes() if file.exists() else b""
+    if lacking := [line for line in _IGNORED if line.encode() not in present.split()]:
+        with file.open("a") as stream:
+            stream.write("\n" if present and not present.endswith(b"\n") else "")
+            stream.write("".join(f"{line}\n" for line in lacking))

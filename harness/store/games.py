@@ -1,0 +1,229 @@
+"""The store: every game of a tournament, and the one source of all that is published."""
+
+import itertools
+import json
+import sqlite3
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mk_tourney.engine.rules import RULES_REVISION
+from mk_tourney.harness.records.faults import FaultKind, Forfeit
+from mk_tourney.harness.records.games import BatchResult, Game, GameRow, Match, Table
+from mk_tourney.harness.records.limits import Limits
+from mk_tourney.harness.store.file import damaged
+
+_CHUNK = 10_000
+
+
+class ForfeitedGame(NamedTuple):
+    """As much of a forfeit as a bot's standing depends on."""
+
+    number: int
+    bot: str
+    kind: FaultKind
+
+
+class Confinement(NamedTuple):
+    """What held in every one of some games."""
+
+    layers: frozenset[str]
+    time_limit: float
+    memory_limit: int
+    trusted: bool  # in any of them
+
+    @staticmethod
+    def of(layers: Iterable[str], limits: Limits) -> "Confinement":
+        return Confinement(frozenset(layers), limits.time, limits.memory, limits.trusted)
+
+    def loosened(self, other: "Confinement") -> "Confinement":
+        return Confinement(
+            self.layers & other.layers,
+            max(self.time_limit, other.time_limit),
+            max(self.memory_limit, other.memory_limit),
+            self.trusted or other.trusted,
+        )
+
+
+class Store:
+    """Methods raise sqlite3.Error; wrap their use in `explained`."""
+
+    def __init__(self, file: Path, database: sqlite3.Connection) -> None:
+        self.file = file
+        self._database = database
+        self._index()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def meta(self, key: str) -> Any:
+        row = self._database.execute("SELECT value FROM meta WHERE key = ?", [key]).fetchone()
+        try:
+            return json.loads(row[0]) if row else None
+        except (ValueError, TypeError):
+            raise damaged(self.file, f"its {key} is unreadable") from None
+
+    def set_meta(self, key: str, value: Any) -> None:
+        with self._database:
+            self._put("meta", key=key, value=json.dumps(value))
+
+    def is_empty(self) -> bool:
+        return self._database.execute("SELECT 1 FROM games LIMIT 1").fetchone() is None
+
+    def count(self, match: Match) -> int:
+        return sum(count for (count,) in self._select("count(*)", match))
+
+    def missing(self, match: Match) -> Sequence[int]:
+        stored = {number for (number,) in self._select("number", match)}
+        return [n for n in match.numbers if n not in stored] if stored else match.numbers
+
+    def wins(self, match: Match) -> dict[str, int]:
+        winner = "substr(seating, winner + 1, 1)"
+        rows = self._select(f"{winner}, count(*)", match, f"GROUP BY {winner}")
+        return {match.names[int(bot)]: count for bot, count in rows if bot is not None}
+
+    def rows(self, match: Match) -> Iterator[list[tuple[str, int, int, bytes]]]:
+        """Yield (seating, winner, turns, details) in chunks."""
+        rows = self._select("seating, winner, turns, details", match)
+        while chunk := list(itertools.islice(rows, _CHUNK)):
+            yield chunk
+
+    def forfeited_games(self, match: Match) -> list[ForfeitedGame]:
+        return [
+            game for game in self._forfeited.get(match.label, ()) if game.number in match.numbers
+        ]
+
+    def game(self, label: str, number: int) -> Game | None:
+        """Return a game, if its moves were kept."""
+        where, key = "WHERE table_id = ? AND number = ?", [self._ids.get(label), number]
+        games = (
+            "SELECT seating, winner, turns, actions FROM games JOIN moves USING (table_id, number)"
+        )
+        faults = "SELECT seat, move, kind, message, traceback, position FROM faults"
+        row = self._database.execute(f"{games} {where}", key).fetchone()
+        if row is None:
+            return None
+        seating, winner, turns, actions = row
+        try:
+            forfeits = tuple(
+                Forfeit(seat, move, FaultKind(kind), message, traceback, json.loads(position))
+                for seat, move, kind, message, traceback, position in self._database.execute(
+                    f"{faults} {where} ORDER BY move", key
+                ).fetchall()
+            )
+            names = tuple(names_in(label)[int(bot)] for bot in seating)
+            moves = tuple(zlib.decompress(actions).decode().splitlines())
+        except (ValueError, IndexError, zlib.error):
+            raise damaged(self.file, "a game's moves are unreadable") from None
+        return Game(names, number, winner, turns, moves, forfeits)
+
+    def confinement(self, labels: Iterable[str]) -> Confinement | None:
+        """Return what held at all these tables, or None if they have no games."""
+        held = {self._confinements[label] for label in labels if label in self._confinements}
+        return reduce(Confinement.loosened, held) if held else None
+
+    def add(
+        self, played: Iterable[tuple[Match, BatchResult]], layers: Iterable[str], limits: Limits
+    ) -> None:
+        """Store games, all or none."""
+        confinement = Confinement.of(layers, limits)
+        with self._database:
+            for match, result in played:
+                table = self._table(match.label, confinement)
+                self._database.executemany(
+                    f"INSERT INTO games (table_id, {', '.join(GameRow._fields)})"
+                    f" VALUES ({table:d}{', ?' * len(GameRow._fields)})",
+                    result.rows,
+                )
+                for number, moves in result.moves.items():
+                    actions = zlib.compress("\n".join(moves).encode())
+                    self._put("moves", table_id=table, number=number, actions=actions)
+                for number, index, forfeit in result.forfeits_by_bot():
+                    bot = match.names[index]
+                    row = vars(forfeit) | {"position": json.dumps(forfeit.position), "bot": bot}
+                    self._put("faults", table_id=table, number=number, limits=_spelt(limits), **row)
+                    self._forfeited[match.label].append(ForfeitedGame(number, bot, forfeit.kind))
+
+    def forget_forfeits(self, unless_under: Limits | None) -> int:
+        """Drop the games with a fault, but not those played under some limits. Return how many."""
+        limits = _spelt(unless_under) if unless_under else None
+        return self._forget("SELECT table_id, number FROM faults WHERE limits IS NOT ?", limits)
+
+    def forget_games_without(self, layers: Iterable[str]) -> int:
+        """Drop the games of tables at which not just these layers held. Return how many."""
+        games = "SELECT id, number FROM tables JOIN games ON id = table_id WHERE layers != ?"
+        return self._forget(games, " ".join(sorted(layers)))
+
+    def _forget(self, games: str, value: str | None) -> int:
+        with self._database:
+            doomed = set(self._database.execute(games, [value]).fetchall())
+            for sql_table in "games", "moves", "faults":
+                self._database.executemany(
+                    f"DELETE FROM {sql_table} WHERE table_id = ? AND number = ?", doomed
+                )
+            if doomed:
+                self._database.execute(
+                    "DELETE FROM tables WHERE NOT EXISTS (SELECT 1 FROM games WHERE table_id = id)"
+                )
+                self._index()
+        return len(doomed)
+
+    def _index(self) -> None:
+        tables = self._database.execute(
+            "SELECT id, bots, layers, time_limit, memory_limit, trusted FROM tables"
+            " WHERE revision = ?",
+            [RULES_REVISION],
+        ).fetchall()
+        shared = {
+            held: Confinement(frozenset(held[0].split()), held[1], held[2], bool(held[3]))
+            for held in {row[2:] for row in tables}
+        }
+        self._ids: dict[str, int] = {row[1]: row[0] for row in tables}
+        self._confinements: dict[str, Confinement] = {row[1]: shared[row[2:]] for row in tables}
+        self._forfeited: defaultdict[str, list[ForfeitedGame]] = defaultdict(list)
+        for label, number, bot, kind in self._database.execute(
+            "SELECT bots, number, bot, kind FROM faults JOIN tables ON id = table_id"
+            " WHERE revision = ? ORDER BY table_id, number, move",
+            [RULES_REVISION],
+        ).fetchall():
+            try:
+                self._forfeited[label].append(ForfeitedGame(number, bot, FaultKind(kind)))
+            except ValueError:
+                raise damaged(self.file, "a fault is of no known kind") from None
+
+    def _table(self, label: str, confinement: Confinement) -> int:
+        before = self._confinements.get(label)
+        held = confinement.loosened(before) if before else confinement
+        if held != before:
+            row = held._asdict() | {"layers": " ".join(sorted(held.layers))}
+            known = self._ids.get(label)
+            table = self._put("tables", id=known, bots=label, revision=RULES_REVISION, **row)
+            self._ids[label], self._confinements[label] = table, held
+        return self._ids[label]
+
+    def _put(self, sql_table: str, **row: object) -> int:
+        statement = f"REPLACE INTO {sql_table} ({', '.join(row)}) VALUES (:{', :'.join(row)})"
+        return self._database.execute(statement, row).lastrowid or 0
+
+    def _select(self, columns: str, match: Match, rest: str = "") -> Iterator[Any]:
+        if match.label not in self._ids:
+            return iter(())
+        return self._database.execute(
+            f"SELECT {columns} FROM games WHERE table_id = ? AND number >= ? AND number < ? {rest}",
+            [self._ids[match.label], match.numbers.start, match.numbers.stop],
+        )
+
+
+def _spelt(limits: Limits) -> str:
+    return f"{limits.time:g} s, {limits.memory} MiB{', trusted' if limits.trusted else ''}"
+
+
+def label_of(table: Table, fingerprints: Mapping[str, str]) -> str:
+    return " ".join([f"{name}:{fingerprints[name]}" for name in table])
+
+
+def names_in(label: str) -> Table:
+    return tuple(bot.partition(":")[0] for bot in label.split())

@@ -1,0 +1,182 @@
+"""Puts one bot through its trials, in a worker, and gathers what they show."""
+
+import itertools
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from mk_tourney.harness.hosts.hosted import HostedPlayer
+from mk_tourney.harness.records.entry import Entry
+from mk_tourney.harness.records.faults import Forfeit
+from mk_tourney.harness.records.games import BatchResult, GameRow
+from mk_tourney.harness.records.limits import BLOCKED_LIMIT
+from mk_tourney.harness.referee.arena import Arena
+from mk_tourney.harness.workflows.check import trials
+from mk_tourney.harness.workflows.check.misspelling import misspelt_overrides
+from mk_tourney.harness.workflows.check.trials import Trial
+
+_MOST_ROUNDS = 5  # of one game at each table: the bot then has had every seat
+_STRENGTH_GAMES = 400  # against each yardstick, at most
+_FEWEST_STRENGTH_GAMES = 8
+_REPEATED_GAMES = 8
+# After so many seconds, each of the two long parts starts no more games than it must.
+_BUDGET = 4.0
+
+_ON_STATE = (
+    "One process plays many games at once: keep a game's state on self, and caches in "
+    "functools.cache."
+)
+_ON_REPEATING = "Draw from self.rng, and let no clock decide a move."
+
+
+@dataclass(frozen=True)
+class Examination:
+    bot: Entry
+    house: Mapping[str, Entry]
+    seed: str
+    time_limit: float
+
+
+@dataclass
+class Findings:
+    bot: Entry
+    games: int = 0
+    forfeits: dict[str, Forfeit] = field(default_factory=dict)  # by game, as --game takes it
+    cpu_seconds: float = 0.0
+    longest_game: float = 0.0  # CPU seconds
+    longest_wait: float = 0.0  # seconds of one game spent blocked
+    peak_memory: int = 0  # bytes, in games played one at a time
+    repeats: bool | None = None  # None where a failure came first
+    wins: dict[str, tuple[int, int]] = field(default_factory=dict)  # won and played, by opponent
+    warnings: list[tuple[str, str]] = field(default_factory=list)  # each with its advice
+
+    @property
+    def has_passed(self) -> bool:
+        return not self.bot.fault and not self.forfeits
+
+    @property
+    def seconds_a_game(self) -> float:
+        return self.cpu_seconds / max(1, self.games)
+
+
+class _Stop(Exception):
+    """The bot has failed, so further games would tell its author nothing new."""
+
+
+def examine(arena: Arena, examination: Examination) -> Findings:
+    examiner = _Examiner(arena, examination)
+    examiner.findings.warnings += [(text, "") for text in misspelt_overrides(examination.bot)]
+    try:
+        examiner.run()
+    except _Stop:
+        pass
+    finally:
+        arena.dismiss(examination.bot)
+    return examiner.findings
+
+
+class _Examiner:
+    def __init__(self, arena: Arena, examination: Examination) -> None:
+        self._arena, self._examination = arena, examination
+        self.findings = Findings(examination.bot)
+
+    def run(self) -> None:
+        self._player().changed_variables()
+        sample, numbers = trials.strength_trials()[-1], range(_REPEATED_GAMES)
+        at_first = self._singly(sample, numbers)
+        self._try_every_table()
+        # Before any games share the host: a tournament judges each by itself.
+        self.findings.peak_memory = self._player().peak_memory()
+        self._measure_strength()
+        changed = self._player().changed_variables()
+
+        after_others = self._singly(sample, numbers)
+        # As in a tournament, where a bot's games advance side by side.
+        side_by_side = self._play(sample, numbers).moves
+        self._player().stop()
+        self.findings.repeats = self._singly(sample, numbers) == at_first
+        is_steady = after_others == at_first == side_by_side
+        self._warn(changed, depends_on_other_games=self.findings.repeats and not is_steady)
+
+    def _try_every_table(self) -> None:
+        tables = [*trials.rule_trials(), *trials.decision_trials()]
+        games = [(trial, trial.numbers(self._examination.seed)) for trial in tables]
+        deadline = time.monotonic() + _BUDGET
+        for _ in range(_MOST_ROUNDS):
+            for trial, numbers in games:
+                self._play(trial, [next(numbers)])
+            self._stop_if_failed()
+            if time.monotonic() > deadline:
+                return
+
+    def _measure_strength(self) -> None:
+        yardsticks = trials.strength_trials()
+        for trial in yardsticks:
+            deadline, won, games = time.monotonic() + _BUDGET / len(yardsticks), 0, 0
+            while games < _STRENGTH_GAMES and (not games or time.monotonic() < deadline):
+                more = range(games, min(_STRENGTH_GAMES, max(_FEWEST_STRENGTH_GAMES, 2 * games)))
+                rows = itertools.starmap(GameRow, self._play(trial, more).rows)
+                won, games = won + sum(row.winning_bot == 0 for row in rows), more.stop
+                self._stop_if_failed()
+            self.findings.wins[trial.name] = won, games
+
+    def _warn(self, changed: Sequence[str], depends_on_other_games: bool) -> None:
+        warnings = self.findings.warnings
+        if changed or depends_on_other_games:
+            what = f" in {', '.join(changed)}" if changed else ""
+            effect = (
+                "and that changes its moves" if depends_on_other_games else "perhaps harmlessly"
+            )
+            warnings.append((f"it carries state from game to game{what}, {effect}.", _ON_STATE))
+        if not self.findings.repeats:
+            warnings.append(("it does not repeat under one seed.", _ON_REPEATING))
+        won, games = self.findings.wins["random"]
+        if not self.findings.bot.methods:
+            warnings.append(("its class has no methods.", "Are they indented under it?"))
+        elif won < games / 4:
+            warnings.append(("it seldom beats random.", "Does choose_build return its choice?"))
+        if (wait := self.findings.longest_wait) > BLOCKED_LIMIT / 6:
+            advice = f"That slows every tournament, and {BLOCKED_LIMIT:g} s forfeits the game."
+            warnings.append((f"it sleeps or waits, for {wait:.1f} s in one game.", advice))
+        if self.findings.longest_game > self._examination.time_limit / 2:
+            warnings.append(("it uses over half its time.", "A slower machine may forfeit it."))
+
+    def _singly(self, trial: Trial, numbers: Sequence[int]) -> dict[int, tuple[str, ...]]:
+        moves = {number: self._play(trial, [number]).moves[number] for number in numbers}
+        self._stop_if_failed()
+        return moves
+
+    def _play(self, trial: Trial, numbers: Sequence[int]) -> BatchResult:
+        whole = BatchResult()
+        while len(whole.rows) < len(numbers):
+            part = self._play_some(trial, numbers[len(whole.rows) :])
+            whole.rows += part.rows
+            whole.moves |= part.moves
+        return whole
+
+    def _play_some(self, trial: Trial, numbers: Sequence[int]) -> BatchResult:
+        given, findings = self._examination, self.findings
+        batch = trial.batch(given.bot, given.house, given.seed, numbers)
+        # With no time left, a batch that cannot be played in step comes back after one game.
+        result = self._arena.play(batch, deadline=0.0)
+        wait = self._player().seconds_blocked / len(result.rows)
+        findings.longest_wait = max(findings.longest_wait, wait)
+        for row in itertools.starmap(GameRow, result.rows):
+            findings.games += 1
+            findings.cpu_seconds += row.first_bots_seconds
+            findings.longest_game = max(findings.longest_game, row.first_bots_seconds)
+        for number, bot, forfeit in result.forfeits_by_bot():
+            if bot == 0:
+                findings.forfeits[f"{trial.name}/{number}"] = forfeit
+        if any(forfeit.kind.is_severe for forfeit in findings.forfeits.values()):
+            raise _Stop  # each further hang would cost seconds
+        return result
+
+    def _stop_if_failed(self) -> None:
+        if self.findings.forfeits:
+            raise _Stop
+
+    def _player(self) -> HostedPlayer:
+        player = self._arena.player(self._examination.bot, seats=5)
+        assert isinstance(player, HostedPlayer)
+        return player

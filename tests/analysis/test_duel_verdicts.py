@@ -1,0 +1,53 @@
+import random
+from collections import Counter
+from itertools import cycle
+
+import pytest
+
+from mk_tourney.harness.analysis.sprt import DuelTest
+
+
+def finish(scores, **settings):
+    test = DuelTest(**settings)
+    for score in scores:
+        test.add_pair(score)
+        low, high = test.interval
+        assert 0 <= low <= test.win_rate <= high <= 1
+        assert low < high
+        if test.verdict:
+            break
+    return test
+
+
+@pytest.mark.parametrize(
+    ("score", "verdict", "games"), [(1, "first", 28), (0, "second", 28), (0.5, "level", 174)]
+)
+def test_constant_scores(score, verdict, games):
+    test = finish(cycle([score]))
+    assert (test.verdict, test.games, test.win_rate) == (verdict, games, score)
+
+
+def test_nothing_is_known_at_the_start():
+    test = DuelTest()
+    assert (test.games, test.win_rate, test.interval, test.verdict) == (0, 0.5, (0, 1), None)
+
+
+@pytest.mark.parametrize("max_games", [100, 101])
+def test_the_limit_is_never_passed(max_games):
+    test = finish(cycle([0, 1]), max_games=max_games)
+    assert (test.verdict, test.games) == ("undecided", 100)
+    assert test.interval == pytest.approx((0.3587, 0.6413), abs=1e-4)
+
+
+def test_pairs_after_the_verdict_change_nothing():
+    test = finish(cycle([1]))
+    test.add_pair(0)
+    assert (test.verdict, test.games, test.win_rate) == ("first", 28, 1)
+
+
+@pytest.mark.parametrize(("win_rate", "right"), [(0.5, "level"), (0.56, "first"), (0.44, "second")])
+def test_about_one_verdict_in_twenty_is_wrong(win_rate, right):
+    rng = random.Random(1)
+    scores = iter(lambda: ((rng.random() < win_rate) + (rng.random() < win_rate)) / 2, None)
+    verdicts = Counter(finish(scores, margin=0.06).verdict for _ in range(400))
+    assert 0.92 <= verdicts[right] / 400 <= 0.99

@@ -1,0 +1,49 @@
+"""The dispatcher, with real workers."""
+
+import contextlib
+import itertools
+
+from support import FAULTY, discover, write_bot
+
+from mk_tourney.engine import Rules
+from mk_tourney.harness.executors.local import WorkerPool
+from mk_tourney.harness.formats.format import Request
+from mk_tourney.harness.formats.round_robin import RoundRobin
+from mk_tourney.harness.records.games import Batch, secret_key
+from mk_tourney.harness.records.limits import Limits
+from mk_tourney.harness.schedule.dispatcher import Dispatcher, Job
+from mk_tourney.harness.schedule.forfeits import ForfeitCounter, Place
+
+
+def jobs_for(bots, matches, games):
+    for match in range(matches):
+        yield Job(match, Batch(tuple(bots), Rules(), secret_key(match), range(games)))
+
+
+def played(workers, *arguments):
+    with contextlib.closing(WorkerPool(workers, Limits(trusted=True))) as pool:
+        return [
+            (job.match, *row[:4])
+            for finished in Dispatcher(pool).play(*arguments)
+            for job, result in finished.played
+            for row in result.rows
+        ]
+
+
+def test_each_game_is_played_once_however_the_work_is_cut_up(tmp_path):
+    # Reading the clock has its games played singly, and they outlast a task's slice of time.
+    body = "def __init__(self): self.time_left; time.sleep(0.02)"
+    bots = discover([str(write_bot(tmp_path / "slow.py", body, "import time")), "cheese"])
+    alone = played(1, jobs_for(bots, 2, 30), 60)
+    assert [game[:2] for game in alone] == list(itertools.product(range(2), range(30)))
+    assert sorted(played(3, jobs_for(bots, 2, 30), 60)) == alone
+    assert sorted(played(2, jobs_for(bots, 2, 30))) == alone
+
+
+def test_nothing_past_a_disqualification_is_handed_out(tmp_path):
+    bots = discover([str(FAULTY / "exception.py"), "cheese"])
+    format = RoundRobin([bot.name for bot in bots], Request(2, 200, None, 200), "")
+    forfeits = ForfeitCounter(format, ["exception"])
+    games = played(1, jobs_for(bots, 50, 4), 200, forfeits)
+    assert forfeits.horizon == Place(2, 2)  # the eleventh of 200 games
+    assert len(games) == 12
