@@ -41,11 +41,7 @@ class HeadToHead:
         return cls(names, [[details.record(name, other)[0] for other in names] for name in names])
 
 
-def details_of(outcomes: Outcomes, rounds: Sequence[Round], games: list[Game]) -> Details:
-    return Details(_beat(outcomes), _rounds(outcomes, rounds), games)
-
-
-def _beat(outcomes: Outcomes) -> dict[str, dict[str, int]]:
+def beat(outcomes: Outcomes) -> dict[str, dict[str, int]]:
     beat: defaultdict[str, defaultdict[str, int]] = defaultdict(lambda: defaultdict(int))
     for (seating, winner), games in outcomes.items():
         if winner is not None:
@@ -56,7 +52,7 @@ def _beat(outcomes: Outcomes) -> dict[str, dict[str, int]]:
     return {name: dict(sorted(beat[name].items())) for name in sorted(beat)}
 
 
-def _rounds(outcomes: Outcomes, rounds: Sequence[Round]) -> list[Pairings]:
+def pairings(outcomes: Outcomes, rounds: Sequence[Round]) -> list[Pairings]:
     if not rounds:
         return []
     wins: Counter[tuple[frozenset[str], str]] = Counter()

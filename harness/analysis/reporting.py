@@ -14,7 +14,7 @@ from mk_tourney.harness.analysis.leaderboard import (
     Tournament,
     every_option,
 )
-from mk_tourney.harness.analysis.report import Report, details_of
+from mk_tourney.harness.analysis.report import Details, Report, beat, pairings
 from mk_tourney.harness.analysis.shown_games import ShownGames
 from mk_tourney.harness.analysis.totals import Totals
 from mk_tourney.harness.ratings import Ratings, rate
@@ -57,17 +57,22 @@ def make_report(run: LastRun, store: Store) -> Report:
         )
     if not standings.matches:
         warnings.append("Too few bots are left to fill a table, so nobody is rated.")
+    missing = standings.plan.games - seat_wins.total() if standings.matches else 0
+    # The trial of a bot that is set aside takes at least a match.
+    missing += standings.plan.games_per_table * sum(not d.is_final for d in standings.disqualified)
     board = Leaderboard(
         tournament=_tournament(run, standings, store),
         games=seat_wins.total(),
-        missing_games=standings.plan.games - seat_wins.total() if standings.matches else 0,
+        missing_games=missing,
         games_without_winner=seat_wins[None],
         seat_wins=[seat_wins[seat] for seat in range(run.settings.players)],
         seat_effects=seat_effects,
         warnings=warnings,
         entries=rows,
     )
-    details = details_of(totals.outcomes, standings.rounds, shown.games)
+    details = Details(
+        beat(totals.outcomes), pairings(totals.outcomes, standings.rounds), shown.games
+    )
     return Report(board, details, totals.cpu_seconds_a_game())
 
 
@@ -106,6 +111,8 @@ def _ranked(
 
 
 def _disqualified(found: Disqualification, shown: ShownGames) -> Row:
+    if not found.is_final:
+        return Row(name=found.bot, status="ranked")
     first = shown.add_forfeits(found.bot, found.forfeits)
     return Row(
         name=found.bot,

@@ -1,13 +1,13 @@
 """Picks the executor that the settings ask for."""
 
-from mk_tourney.harness.executors.local import WorkerPool
-from mk_tourney.harness.executors.tasks import Executor
+from mk_tourney.harness.executors.local import Pool
+from mk_tourney.harness.executors.tasks import Executor, play_task
 from mk_tourney.harness.records.limits import MAX_WORKERS, Limits
 
 
 def executor_for(limits: Limits, workers: int | None, scheduler: str | None) -> Executor:
     if scheduler is None:
-        return WorkerPool(workers or usable_cores(), limits)
+        return Pool(workers or usable_cores(), limits, play_task)
     from mk_tourney.harness.executors.cluster.client import Cluster
 
     return Cluster(scheduler, limits)

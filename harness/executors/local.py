@@ -14,7 +14,6 @@ from typing import Any, Generic, TypeVar
 import multiprocess
 from multiprocess import connection, resource_tracker
 
-from mk_tourney.harness.executors.tasks import Task, TaskResult, play_task
 from mk_tourney.harness.hosts.fork_server import HOST_ENVIRONMENT
 from mk_tourney.harness.hosts.launcher import import_path
 from mk_tourney.harness.hosts.process import how_it_ended
@@ -35,7 +34,10 @@ _Result = TypeVar("_Result")
 
 
 class Pool(Generic[_Work, _Result]):
-    """Workers that each call `perform` with their own arena. They start when first needed."""
+    """Workers that each call `perform` with their own arena. They start when first needed.
+
+    With `play_task` to perform, it is the local `Executor`.
+    """
 
     def __init__(
         self, workers: int, limits: Limits, perform: Callable[[Arena, _Work], _Result]
@@ -110,13 +112,6 @@ class Pool(Generic[_Work, _Result]):
             f"a worker process {how} while playing {self._busy[pipe]}. "
             "Without --trusted, a bot that crashes is named and forfeits."
         )
-
-
-class WorkerPool(Pool[Task, TaskResult]):
-    """The local `Executor`."""
-
-    def __init__(self, workers: int, limits: Limits) -> None:
-        super().__init__(workers, limits, play_task)
 
 
 @contextlib.contextmanager

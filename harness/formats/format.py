@@ -1,11 +1,15 @@
-"""What a format must do."""
+"""What a format must do, and the rules that formats share."""
 
+import hashlib
+import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Protocol
 
 from mk_tourney.harness.records.games import Table
 from mk_tourney.harness.records.text import counted
+
+DEFAULT_GAMES = 200
 
 
 class Request(NamedTuple):
@@ -63,3 +67,29 @@ class Format(Protocol):
 
     def rounds(self, wins_at: WinsAt) -> Iterator[Round]:
         """Yield the rounds. Each has been played by the time that the next is asked for."""
+
+
+def games_per_table(tables: int, seats: int, games: int | None, max_games: int) -> int:
+    """Whole seat rotations, at least one: the caller decides what to do if they do not fit."""
+    if games is not None and games < 1:
+        raise ValueError(f"--games must be at least 1, not {games}")
+    rotations = -(-(games or DEFAULT_GAMES) // seats)
+    if games is None:
+        rotations = max(1, min(rotations, max_games // (tables * seats)))
+    return rotations * seats
+
+
+def over_budget(need: str, tables: int, games: int, seats: int, max_games: int) -> str:
+    """Say that `tables` of `games` each exceed the budget, and which flags would fix that."""
+    affordable = max_games // (tables * seats) * seats
+    return (
+        f"{need} takes {tables * games:,} games ({games:,} a table), but the limit is "
+        f"{max_games:,}: raise --max-games to {tables * games}"
+        + (f" or lower --games to {affordable}" if affordable > 0 else "")
+    )
+
+
+def seeded_rng(seed: str, purpose: str) -> random.Random:
+    # Schedules are public and the seed is secret; `Random` alone would not hide it.
+    text = f"{purpose}:{seed}".encode(errors="surrogatepass")
+    return random.Random(hashlib.sha256(text).digest())

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import ClassVar
 
-from mk_tourney.harness.formats._planning import games_per_table, over_budget, seeded_rng
+from mk_tourney.harness.formats import format
 from mk_tourney.harness.formats._sampling import Seated, sample_tables
 from mk_tourney.harness.formats.format import Plan, Request, Round, WinsAt
 from mk_tourney.harness.records.games import Table
@@ -48,7 +48,7 @@ def plan_round_robin(
     """
     field = sorted(names)
     possible = math.comb(len(field), seats)
-    games = games_per_table(possible, seats, games, max_games)
+    games = format.games_per_table(possible, seats, games, max_games)
     wanted = min(possible, max_games // games)
     if wanted > MAX_TABLES:
         raise ValueError(
@@ -58,13 +58,13 @@ def plan_round_robin(
     fewest = -(-len(field) // seats)
     if wanted < fewest:
         need = f"seating each of {len(field):,} bots once"
-        raise ValueError(over_budget(need, fewest, games, seats, max_games))
+        raise ValueError(format.over_budget(need, fewest, games, seats, max_games))
 
     block = max(1, _WORKING_SET // (seats - 1))
     if wanted == possible:
         seated = _in_blocks(combinations(range(len(field)), seats), block)
     else:
-        rng = seeded_rng(seed, "round-robin")
+        rng = format.seeded_rng(seed, "round-robin")
         rng.shuffle(field)
         if wanted * block ** (seats - 1) >= _WORTHWHILE_RUN * possible:
             seated = _in_blocks(sample_tables(len(field), seats, wanted, len(field), rng), block)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, permutations
 from typing import ClassVar
 
+from mk_tourney.harness.formats import format
 from mk_tourney.harness.formats._matching import Meetings, match_exactly
-from mk_tourney.harness.formats._planning import games_per_table, over_budget, seeded_rng
 from mk_tourney.harness.formats.format import Plan, Request, Round, WinsAt
 
 
@@ -49,10 +49,10 @@ def swiss_games(field_size: int, seats: int, rounds: int, games: int | None, max
     """Return the games a table, a multiple of `seats`, or raise ValueError past `max_games`."""
     tables_a_round = field_size // seats
     tables = rounds * tables_a_round
-    games = games_per_table(tables, seats, games, max_games)
+    games = format.games_per_table(tables, seats, games, max_games)
     if tables * games > max_games:
         need = f"a {rounds:,}-round Swiss of {field_size:,} bots"
-        message = over_budget(need, tables, games, seats, max_games)
+        message = format.over_budget(need, tables, games, seats, max_games)
         if (affordable := max_games // (tables_a_round * games)) > 0:
             message += f" or lower --rounds to {affordable}"
         raise ValueError(message)
@@ -72,7 +72,7 @@ def pair_round(
     Round(tables=(('ada', 'cy'),), byes=('bob',))
     """
     standings = sorted(names)
-    seeded_rng(seed, f"swiss round {len(earlier)}").shuffle(standings)
+    format.seeded_rng(seed, f"swiss round {len(earlier)}").shuffle(standings)
     standings.sort(key=lambda name: -win_share.get(name, 1 / seats))
 
     # From here on a bot is its place in the standings.

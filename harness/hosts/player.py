@@ -40,18 +40,15 @@ class Player(Protocol):
 
     def begin(self, seeds: bytes) -> None:
         """Start the clock for new games, with 8 bytes of seed for each slot."""
-        return None
 
     def answer(self, questions: Questions) -> Answers:
         """Raise FaultError or NeedsSingleGames if none of the games can go on."""
 
     def rest(self) -> None:
         """Its batch is over."""
-        return None
 
     def stop(self) -> None:
         """Forget all that the bot has seen, as far as that can be done."""
-        return None
 
 
 def answer_with(action: Action) -> Answers:

@@ -57,7 +57,7 @@ class HostProcess:
         orders = {"source": source, "name": name, "time": limits.time, "memory": limits.memory}
         self.send(json.dumps(orders).encode())
         try:
-            self._await_confinement()
+            self._read_reply(1, len(wire.frame(wire.OK)))  # no further: the next may follow at once
         except FaultError as error:
             raise TourneyError(f"a bot's host could not start: {error.fault.message}") from None
         try:
@@ -111,10 +111,6 @@ class HostProcess:
             self._drain_output()
             self._last_words = _read_waiting(self._stack).decode(errors="replace")
         return code
-
-    def _await_confinement(self) -> None:
-        # Reads no further than this reply, because the next may follow at once.
-        self._read_reply(1, len(wire.frame(wire.OK)))
 
     def _read_reply(self, most: int, chunk_size: int) -> bytes:
         received = b""

@@ -46,7 +46,7 @@ def replays(board: Leaderboard, games: Sequence[Game]) -> list[dict[str, Any]]:
 
 def _most_wanted_first(board: Leaderboard, games: Sequence[Game]) -> Iterator[int]:
     """Alternate between faults, every bot's first before any second, and the best bots' games."""
-    by_bot = ([note.replay for note in row.first_faults] for row in board.entries)
+    by_bot = ([forfeit.replay for forfeit in row.first_faults] for row in board.entries)
     faulted = [number for nth in zip_longest(*by_bot) for number in nth if number]
     clean: dict[str, list[int]] = {row.name: [] for row in board.entries}
     for number, game in enumerate(games, start=1):

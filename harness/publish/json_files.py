@@ -41,6 +41,4 @@ def _fit_to_print(value: Any) -> Any:
         return [_fit_to_print(item) for item in value]
     if isinstance(value, str):
         return value if value.isprintable() else printable(value)
-    if value and not abs(value) < _LARGEST_NUMBER:
-        raise ValueError(f"{str(value)[:20]} is not a usable number")
-    return value
+    return value if not value or abs(value) < _LARGEST_NUMBER else None  # NaN too

@@ -97,8 +97,9 @@ def _faults(board: Leaderboard) -> Iterator[str]:
 def _faults_of(row: Row) -> Iterator[str]:
     yield f"### {escaped(row.name)}: {counted(row.faults, 'fault')}"
     yield "\n".join(
-        f"- Replay {note.replay}, after {counted(note.move, 'move')}: " + escaped(note.cause)
-        for note in row.first_faults
+        f"- Replay {forfeit.replay}, after {counted(forfeit.move, 'move')}: "
+        + escaped(forfeit.cause)
+        for forfeit in row.first_faults
     )
     first = row.first_faults[0]
     if first.traceback:

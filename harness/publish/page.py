@@ -85,7 +85,9 @@ def _bot(row: Row, cpu_seconds: float | None) -> dict[str, Any]:
         "cpu": float(f"{cpu_seconds:.2g}") if cpu_seconds is not None and row.games else None,
         "town": {item: round(copies, 2) for item, copies in row.mean_town.items()},
         "faults": row.faults,
-        "firstFaults": [{"replay": note.replay, "cause": note.cause} for note in row.first_faults],
+        "firstFaults": [
+            {"replay": forfeit.replay, "cause": forfeit.cause} for forfeit in row.first_faults
+        ],
         "traceback": row.first_faults[0].traceback if row.first_faults else "",
     }
 

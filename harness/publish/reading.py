@@ -28,7 +28,11 @@ class Results:
     def __init__(self, folder: Path) -> None:
         require_folder(folder)
         self._folder = folder
-        self._report = _stored_report(folder)
+        self._report: Report | None = None
+        if (folder / STORE_NAME).is_file():
+            from mk_tourney.harness.analysis.reporting import read_report  # brings in numpy
+
+            self._report = read_report(folder)
 
     @property
     def exists(self) -> bool:
@@ -61,14 +65,6 @@ class Results:
         present = [name for name in OUTPUTS if (self._folder / name).exists()]
         made = public_files(Report(self.board(), self.details), OUTPUTS.keys() - present)
         return made | {name: (self._folder / name).read_bytes() for name in present}
-
-
-def _stored_report(folder: Path) -> Report | None:
-    if not (folder / STORE_NAME).is_file():
-        return None
-    from mk_tourney.harness.analysis.reporting import read_report  # brings in numpy
-
-    return read_report(folder)
 
 
 def require_folder(folder: Path) -> None:

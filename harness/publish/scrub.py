@@ -15,9 +15,9 @@ _DESCRIPTION_LENGTH = 200
 _MESSAGE_LENGTH = 600
 _TRACEBACK_LENGTH = 3000
 
-# Only what starts in one of these is a path: "/r/boardgames" is not.
-_TOP_FOLDERS = {"home", "Users", "srv", *(path.name for path in Path("/").iterdir())}
-_TOP = f"/(?:{'|'.join(map(re.escape, sorted(_TOP_FOLDERS)))})/+"
+# A path starts in one of these, or leads to a file with a suffix: "/r/boardgames" is not.
+_TOP_FOLDERS = {"home", "Users", "srv", *(path.name for path in Path("/").glob("*"))}
+_TOP = rf"/(?:{'|'.join(map(re.escape, _TOP_FOLDERS))}|[\w.-]+(?=/[\w./-]{{0,999}}\w\.\w))/+"
 _QUOTED_PATH = re.compile(rf"""(["'])({_TOP}(?:(?!\1)[^\n<>])+)(?=\1)""")
 # A folder's name may hold spaces, but not at its ends, and not after what looks like a file.
 _FOLDER = r"""(?! )(?:(?!\.py\W)[^/\n"<>:]){1,255}(?<![ '])/+"""
@@ -32,10 +32,10 @@ def scrubbed(report: Report, *, keep_paths: bool = False) -> Report:
     """Only the organiser's terminal may keep paths."""
     scrub: Callable[[str], str] = str if keep_paths else without_paths
 
-    def forfeit(told: _Forfeit) -> _Forfeit:
-        message = one_line(scrub(told.message), _MESSAGE_LENGTH)
-        traceback = last_lines(scrub(told.traceback), _TRACEBACK_LENGTH)
-        return replace(told, message=message, traceback=traceback)
+    def forfeit(shown: _Forfeit) -> _Forfeit:
+        message = one_line(scrub(shown.message), _MESSAGE_LENGTH)
+        traceback = last_lines(scrub(shown.traceback), _TRACEBACK_LENGTH)
+        return replace(shown, message=message, traceback=traceback)
 
     entries = [
         replace(
@@ -43,7 +43,7 @@ def scrubbed(report: Report, *, keep_paths: bool = False) -> Report:
             name=one_line(row.name, _NAME_LENGTH),
             reason=row.reason and one_line(scrub(row.reason), _MESSAGE_LENGTH),
             description=one_line(scrub(row.description), _DESCRIPTION_LENGTH),
-            first_faults=[forfeit(told) for told in row.first_faults],
+            first_faults=[forfeit(shown) for shown in row.first_faults],
         )
         for row in report.board.entries
     ]

@@ -105,7 +105,7 @@ def play_together(
 ) -> int | None:
     """Play games in step, on one game's limits, and add them to the result.
 
-    If a bot cannot go on in a lone game, it forfeits. Among several games there is no findings_text
+    If a bot cannot go on in a lone game, it forfeits. Among several games there is no telling
     which is to blame: nothing is added, and the bot's index is returned.
     """
     referee = Referee(batch, numbers)

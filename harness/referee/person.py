@@ -46,13 +46,18 @@ def play_with_person(
     return so_far(row.turns, row.winner)
 
 
-class _Person(Player):
+class _Person:
     """It has no clock, and nothing to begin or stop."""
 
     cpu_used = 0.0
 
     def __init__(self, choose: Callable[[State], Action]) -> None:
         self._choose = choose
+
+    def begin(self, seeds: bytes = b"") -> None:
+        pass
+
+    rest = stop = begin
 
     def answer(self, questions: Questions) -> Answers:
         _, (state,) = questions.states()

@@ -22,15 +22,13 @@ class Scheduler:
 
     def play(self) -> LastRun:
         """Return the run with its disqualifications, as it is now stored."""
+        spare = len(self._run.fingerprints) - self._run.settings.players
         while True:
-            while self._has_full_table() and (found := self._play_field()):
+            while len(self._out) <= spare and (found := self._play_field()):
                 self._put_out(found)
             # all() stops at the first that stays, because that changes the field.
             if all(self._fails_trial(bot) for bot in list(self._out) if bot in self._untried):
                 return self._run
-
-    def _has_full_table(self) -> bool:
-        return len(self._run.fingerprints) - len(self._out) >= self._run.settings.players
 
     def _play_field(self) -> Disqualification | None:
         schedule = self._schedule()
@@ -64,7 +62,7 @@ class Scheduler:
         return schedule
 
     def _put_out(self, found: Disqualification) -> None:
-        self._out[found.bot] = found
+        self._out[found.bot] = replace(found, is_final=found.bot not in self._untried)
         self._save()
         if found.bot not in self._untried:
             self._games.progress.say(f"{found.bot} is disqualified: it {found.reason}.")

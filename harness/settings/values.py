@@ -1,7 +1,6 @@
 """Reads one setting at a time, alike from a flag, a config file or a Python argument."""
 
 import contextlib
-import math
 import os
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -46,34 +45,26 @@ def flag_of(setting: str) -> str:
 def whole_number(value: object, least: int, most: int) -> int:
     """Read 200, "200", "1e6" or "1,000"."""
     text = str(value).strip()
-    try:
+    with contextlib.suppress(InvalidOperation):
         number = Decimal(text.replace(",", "") if _THOUSANDS.fullmatch(text) else text)
         if least <= number <= most and number == int(number):
             return int(number)
-    except InvalidOperation:
-        pass
     raise BadValue(f"must be a whole number from {least:,} to {most:,}, not {_shown(value)}")
 
 
 def seconds(value: object) -> float:
-    try:
-        number = float(str(value))
-    except ValueError:
-        number = math.nan
-    if not 0 < number <= MAX_TIME_LIMIT:
-        raise BadValue(f"must be seconds, above 0 and up to {MAX_TIME_LIMIT}, not {_shown(value)}")
-    return number
+    with contextlib.suppress(ValueError):
+        if 0 < (number := float(str(value))) <= MAX_TIME_LIMIT:
+            return number
+    raise BadValue(f"must be seconds, above 0 and up to {MAX_TIME_LIMIT}, not {_shown(value)}")
 
 
 def margin(value: object) -> float:
     """Read a duel's margin, in points of win rate, as a share."""
-    try:
-        points = float(str(value).strip().removesuffix("%"))
-    except ValueError:
-        points = math.nan
-    if not 0.1 <= points <= 25:
-        raise BadValue(f"must be points of win rate, from 0.1 to 25, not {_shown(value)}")
-    return points / 100
+    with contextlib.suppress(ValueError):
+        if 0.1 <= (points := float(str(value).strip().removesuffix("%"))) <= 25:
+            return points / 100
+    raise BadValue(f"must be points of win rate, from 0.1 to 25, not {_shown(value)}")
 
 
 def choice(value: object, choices: Collection[str]) -> str:

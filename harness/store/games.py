@@ -56,9 +56,6 @@ class Store:
         self._database = database
         self._index()
 
-    def close(self) -> None:
-        self._database.close()
-
     def meta(self, key: str) -> Any:
         row = self._database.execute("SELECT value FROM meta WHERE key = ?", [key]).fetchone()
         try:

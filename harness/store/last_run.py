@@ -6,8 +6,10 @@ from importlib.metadata import version
 
 import msgspec
 
+from mk_tourney.harness.formats import FORMATS
 from mk_tourney.harness.records.entry import Entry
 from mk_tourney.harness.records.text import listed
+from mk_tourney.harness.settings import values
 from mk_tourney.harness.settings.model import Settings
 from mk_tourney.harness.store.file import damaged
 from mk_tourney.harness.store.games import Store
@@ -18,6 +20,7 @@ class Disqualification:
     bot: str
     reason: str
     games: dict[str, list[int]]  # the numbers of those that it forfeited, by the tables' labels
+    is_final: bool = True  # until then, the bot is only set aside
 
     @property
     def forfeits(self) -> list[tuple[str, int]]:
@@ -72,6 +75,8 @@ class LastRun:
 
 def stored_settings(store: Store) -> Settings:
     try:
-        return Settings.from_store((store.meta("last_run") or {}) | store.meta("identity"))
+        identity = {key: store.meta("identity")[key] for key in Settings().to_store("for good")}
+        values.choice(identity["format"], FORMATS)
+        return Settings.from_store((store.meta("last_run") or {}) | identity)
     except (KeyError, TypeError, ValueError):
         raise damaged(store.file, "its settings are unreadable") from None

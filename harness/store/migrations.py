@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 
 _VERSION_1 = """
--- JSON values. 'identity': format, players, rules and seed. 'last_run': see Run.
+-- JSON values. 'identity': format, players, rules and seed. 'last_run': see LastRun.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 CREATE TABLE tables (

@@ -29,9 +29,7 @@ class Duel:
     faults: Counter[str] = field(default_factory=Counter)
     first_faults: dict[str, Forfeit] = field(default_factory=dict)
     _severe: Counter[str] = field(default_factory=Counter)
-    _played: dict[int, tuple[GameRow, list[Forfeit]]] = field(
-        default_factory=dict
-    )  # not yet scored
+    _played: dict[int, tuple[GameRow, list[Forfeit]]] = field(default_factory=dict)
 
     def play(self, show: Callable[[], None]) -> None:
         """Play to a verdict, calling `show` whenever the estimate has moved."""
@@ -62,14 +60,14 @@ class Duel:
             self.test.add_pair(sum(self._score(*self._played.pop(number)) for number in pair) / 2)
 
     def _score(self, row: GameRow, faults: list[Forfeit]) -> float:
-        for fault in faults:
-            name = self.bots[int(row.seating[fault.seat])].name
+        for forfeit in faults:
+            name = self.bots[int(row.seating[forfeit.seat])].name
             self.faults[name] += 1
-            self.first_faults.setdefault(name, fault)
-            self._severe[name] += fault.kind.is_severe
+            self.first_faults.setdefault(name, forfeit)
+            self._severe[name] += forfeit.kind.is_severe
             if self._severe[name] >= SEVERE_FAULTS_TO_DISQUALIFY:
                 raise TourneyError(
                     f"{name} overran a limit or crashed in {self._severe[name]} games, which "
-                    f"disqualifies it: {fault.message}. `mk-tourney check` shows more."
+                    f"disqualifies it: {forfeit.message}. `mk-tourney check` shows more."
                 )
         return 0.5 if row.winning_bot is None else float(row.winning_bot == 0)

@@ -121,7 +121,7 @@ def test_wrong_usage_is_named_and_changes_nothing(clone):
         ('"entries": [', '"entries": [[', "is damaged"),
         ('"entries": [', '"entries": ' + "[" * 100_000, "is damaged"),
         ('"games": 12', '"games": "12"', r"got `str` - at `\$.games`"),
-        ('"games": 12', '"games": NaN', "nan is not a usable number"),
+        ('"games": 12', '"games": NaN', "got `null`"),
         ('"status"', '"state"', "missing required field `status`"),
         ('"full"', '"bazaar"', "market must be one of"),
         ('"players": 2', '"players": 9', "is damaged"),
@@ -146,7 +146,7 @@ def test_unknown_keys_are_ignored_and_newer_ones_and_files_get_defaults(clone):
     whole, path = Results(clone).board(), clone / "leaderboard.json"
     board = json.loads(path.read_text())
     for part in board, board["tournament"], board["tournament"]["rules"], board["entries"][0]:
-        part["from_the_future"] = [1]
+        part["from_the_future"] = [2**64]
     del board["tournament"]["title"], board["missing_games"]
     path.write_text(json.dumps(board))
     assert Results(clone).board() == whole

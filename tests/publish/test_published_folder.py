@@ -88,6 +88,7 @@ def test_hostile_text_stays_text_and_paths_stay_private(tmp_path):
         ("No such file: '/etc/my weights.npz'", "No such file: 'my weights.npz'"),
         ("from 'numpy' (/usr/lib/numpy/core.py)", "from 'numpy' (core.py)"),
         ("path=/srv/a.bin, file:///srv/b.bin", "path=a.bin, b.bin"),
+        ("/elsewhere/ada/a.bin is cut", "a.bin is cut"),
         ("/srv/bots/ is empty", "bots/ is empty"),
         ("Seen on /r/boardgames, '/r/machikoro/top' and </r/x>", None),
         ("ranch /forest and/or mine, 3 coins /turn, [red]rich[/red]", None),

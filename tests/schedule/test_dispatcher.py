@@ -6,7 +6,8 @@ import itertools
 from support import FAULTY, discover, write_bot
 
 from mk_tourney.engine import Rules
-from mk_tourney.harness.executors.local import WorkerPool
+from mk_tourney.harness.executors.local import Pool
+from mk_tourney.harness.executors.tasks import play_task
 from mk_tourney.harness.formats.format import Request
 from mk_tourney.harness.formats.round_robin import RoundRobin
 from mk_tourney.harness.records.games import Batch, secret_key
@@ -21,7 +22,7 @@ def jobs_for(bots, matches, games):
 
 
 def played(workers, *arguments):
-    with contextlib.closing(WorkerPool(workers, Limits(trusted=True))) as pool:
+    with contextlib.closing(Pool(workers, Limits(trusted=True), play_task)) as pool:
         return [
             (job.match, *row[:4])
             for finished in Dispatcher(pool).play(*arguments)

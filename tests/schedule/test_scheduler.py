@@ -6,13 +6,15 @@ from dataclasses import replace
 import pytest
 from support import FAULTY, SEED, discover, query, run, write_bot
 
-from mk_tourney.harness.executors.local import WorkerPool
+from mk_tourney.harness.analysis.reporting import make_report
+from mk_tourney.harness.executors.local import Pool
+from mk_tourney.harness.executors.tasks import play_task
 from mk_tourney.harness.schedule.dispatcher import Dispatcher
 from mk_tourney.harness.schedule.missing_games import MissingGames
 from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.schedule.scheduler import Scheduler
 from mk_tourney.harness.settings.flags import make_settings
-from mk_tourney.harness.store.folder import open_store
+from mk_tourney.harness.store.folder import open_store, read_store
 from mk_tourney.harness.store.last_run import LastRun
 from mk_tourney.harness.store.logs import BotLogs
 
@@ -24,7 +26,10 @@ def schedule(entries, out, **flags):
     settings = make_settings({"out": out, "seed": SEED, "trusted": True, **flags})
     out.mkdir()
     progress, bots = Progress(quiet=True), {entry.name: entry for entry in entries}
-    with open_store(settings) as store, contextlib.closing(WorkerPool(1, settings.limits)) as pool:
+    with (
+        open_store(settings) as store,
+        contextlib.closing(Pool(1, settings.limits, play_task)) as pool,
+    ):
         games = MissingGames(settings, bots, store, Dispatcher(pool), BotLogs(out), progress)
         return Scheduler(LastRun.of(settings, entries), games).play(), progress.played
 
@@ -70,3 +75,12 @@ def test_a_bad_start_within_the_allowance_disqualifies_nobody(tmp_path):
     finished, _ = schedule([wary, forester, *others], tmp_path / "out", games=12)
     assert finished.disqualified == []
     assert query(tmp_path / "out", "SELECT bot, count(*) >= 10 FROM faults") == [("wary", True)]
+
+
+def test_a_bot_that_is_only_set_aside_leaves_the_board_unfinished(tmp_path):
+    entries = discover(["cheese", "raider", str(FAULTY / "exception.py")])
+    finished, _ = schedule(entries, tmp_path / "out", games=20)
+    aside = [replace(found, is_final=False) for found in finished.disqualified]
+    with read_store(tmp_path / "out" / "games.sqlite") as store:
+        board = make_report(replace(finished, disqualified=aside), store).board
+    assert board.missing_games and [row.status for row in board.unranked] == ["ranked"]

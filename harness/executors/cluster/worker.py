@@ -22,8 +22,8 @@ from mk_tourney.harness.entries.files import UnreadableSource
 from mk_tourney.harness.executors.cluster import messages
 from mk_tourney.harness.executors.cluster.files import BotCopies
 from mk_tourney.harness.executors.cluster.imports import missing_modules
-from mk_tourney.harness.executors.local import WorkerPool
-from mk_tourney.harness.executors.tasks import Task, TaskResult
+from mk_tourney.harness.executors.local import Pool
+from mk_tourney.harness.executors.tasks import Task, TaskResult, play_task
 from mk_tourney.harness.records.errors import TourneyError
 
 _LOOK_EVERY = 0.25  # seconds
@@ -92,7 +92,7 @@ class _Session:
         space = WorkSpace(str(Path(worker.local_directory).parent))
         self._folder = space.new_work_dir(prefix="mk-tourney-")  # type: ignore[no-untyped-call]
         self.copies = BotCopies(Path(self._folder.dir_path))
-        self._idle: list[WorkerPool] = []
+        self._idle: list[Pool[Task, TaskResult]] = []
         self.last_used = time.monotonic()
         self.users = 0
         threading.Thread(target=self._close_when_done, name="mk-tourney", daemon=True).start()
@@ -108,7 +108,7 @@ class _Session:
             pool = self._idle.pop()
         except IndexError:
             # Given one task at a time it starts one process; its size sets the share of hosts.
-            pool = WorkerPool(self._worker.state.nthreads, self._run.limits)
+            pool = Pool(self._worker.state.nthreads, self._run.limits, play_task)
         try:
             pool.submit(task)
             while not (results := pool.collect()):
