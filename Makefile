@@ -7,7 +7,7 @@ PYTEST := $(BIN)/pytest -q -n 4 --dist worksteal
 # The tests of what gets compiled. The rest would only repeat themselves, slowly.
 BOTH_BUILDS := tests/engine tests/bots tests/referee tests/workflows/test_run.py
 
-.PHONY: run test setup dev lint test-interpreted test-install check-submissions leaderboards \
+.PHONY: run test setup dev lint test-interpreted test-install test-libraries check-submissions leaderboards \
 	lock site bench strength train clean help
 
 run: setup  ## play a tournament; pass flags as ARGS="--players 4"
@@ -30,6 +30,10 @@ test-interpreted: dev  ## test the build that needs no C compiler
 
 test-install: dev  ## install from a wheel, an sdist and git, and play from each
 	$(BIN)/pytest -q -m install $(ARGS)
+
+test-libraries:  ## play entries that use PyTorch, numba, scikit-learn and the like
+	@"$(PYTHON)" scripts/environment.py dev libraries
+	$(BIN)/pytest -q -n 2 -m libraries $(ARGS)
 
 lint: dev  ## ruff on all code; mypy and the order of the layers on the source
 	$(BIN)/ruff check .
@@ -63,7 +67,7 @@ train: setup  ## train the champion again from nothing
 
 lock: setup  ## pin the versions in requirements.lock anew; ARGS=--upgrade moves them
 	$(BIN)/pip install -q uv
-	printf 'setuptools\nCython\n' | $(BIN)/uv pip compile -q pyproject.toml - --all-extras --universal \
+	printf 'setuptools\nCython\n' | $(BIN)/uv pip compile -q pyproject.toml - --extra dev --extra bench --universal \
 		--python-version 3.11 --no-annotate --custom-compile-command "make lock" \
 		-o requirements.lock $(ARGS)
 

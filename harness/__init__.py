@@ -34,6 +34,8 @@ def run_tournament(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     scheduler: str | None = None,
+    load_limit: float | None = None,
+    names: str | PathLike[str] | None = None,
     quiet: bool = False,
 ) -> dict[str, Any]:
     """Do what `mk-tourney run` does, and return the content of its leaderboard.json.

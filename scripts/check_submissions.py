@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from mk_tourney.harness.entries.sources import SUBMITTED, is_entry
+from mk_tourney.harness.entries.sources import SUBMITTED
 from mk_tourney.harness.records.text import printable
 
 
@@ -24,8 +24,9 @@ def main(base: str) -> int:
 
 
 def passes(entry: Path) -> bool:
-    if entry.is_symlink() or not is_entry(entry):
-        rule = "a .py file or a folder with __init__.py, not a link, and not starting with _ or ."
+    is_entry = entry.name[0] not in "_." and (entry.is_dir() or entry.suffix.lower() == ".py")
+    if entry.is_symlink() or not is_entry:
+        rule = "a .py file or a folder, not a link, and not starting with _ or ."
         print(printable(f"FAIL: {entry} is no entry. An entry is {rule}"), flush=True)
         return False
     command = Path(sys.executable).with_name("mk-tourney")

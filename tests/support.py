@@ -1,13 +1,16 @@
 """Runs the real command, and reads what it leaves."""
 
+import io
 import json
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
 import textwrap
 import time
+import zipfile
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +19,6 @@ import psutil
 import pytest
 
 from mk_tourney.harness.analysis.reporting import read_report
-from mk_tourney.harness.entries.clashes import without_clashes
 from mk_tourney.harness.hosts.launcher import Launcher
 from mk_tourney.harness.records.limits import Limits
 from mk_tourney.harness.sandbox.confine import LAYERS
@@ -133,7 +135,7 @@ def require_sandbox():
 def discover(wanted):
     """Return the entries, with their own files in place of copies that would be gone."""
     with Finder(Limits()) as finder:
-        entries = without_clashes(finder.find(wanted))
+        entries = finder.field(wanted)
     return [
         replace(e, source=replace(e.source, path=e.source.original or e.source.path))
         for e in entries
@@ -158,3 +160,41 @@ def write_held_bot(file, hold):
 
 def stored_game(folder, replay):
     return read_report(folder).details.games[replay - 1]
+
+
+def require(*programs):
+    for program in programs:
+        if shutil.which(program) is None:
+            is_required = os.environ.get("CI") and program in ("node", "cc")
+            (pytest.fail if is_required else pytest.skip)(f"{program} is not installed")
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def zipped(files):
+    """Return a .zip of texts, bytes and ZipInfos' contents, by name."""
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def write_program(folder, code, language="c", **settings):
+    """Write a bot that is a program: a C file to build, a script for Node, or one for Python."""
+    file, program, toml = {
+        "c": (
+            "bot.c",
+            "cc",
+            {"build": ["cc", "-O2", "-pthread", "-o", "bot", "bot.c"], "command": ["./bot"]},
+        ),
+        "js": ("bot.js", "node", {"command": ["node", "bot.js"]}),
+        "py": ("bot.py", sys.executable, {"command": ["python3", "bot.py"]}),
+    }[language]
+    require(program)
+    lines = [f"{key} = {json.dumps(value)}\n" for key, value in (toml | settings).items()]
+    return write_files(folder, {file: textwrap.dedent(code), "bot.toml": "".join(lines)})

@@ -77,6 +77,7 @@ class Row:
     mean_turns: float | None = None
     mean_town: dict[str, float] = field(default_factory=dict)  # copies at the end, by id
     first_faults: list[ShownForfeit] = field(default_factory=list)
+    language: str | None = None  # of a bot that loaded
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -45,7 +45,14 @@ def make_report(run: LastRun, store: Store) -> Report:
         rows = list(_ranked(ratings, totals, _forfeits_by_bot(standings, store), shown))
         warnings, seat_effects = list(ratings.warnings), list(map(_rounded, ratings.seat_effects))
     rows += [_disqualified(found, shown) for found in standings.disqualified]
-    rows = [replace(row, description=run.descriptions[row.name]) for row in rows]
+    rows = [
+        replace(
+            row,
+            description=run.descriptions[row.name],
+            language=run.languages.get(row.name, "Python"),
+        )
+        for row in rows
+    ]
     rows += [Row(name=name, status="failed_to_load", reason=why) for name, why in run.failures]
 
     seat_wins: Counter[int | None] = Counter()

@@ -16,6 +16,7 @@ _COMMANDS = {
     "run": "Play a tournament and print its leaderboard.",
     "bots": "List the bots that would play, and those that fail to load.",
     "new": "Write a small working bot to start from.",
+    "cards": "Print every card and landmark as JSON.",
     "check": "Test a bot as a submission is tested.",
     "duel": "Find out which of two bots is stronger.",
     "play": "Play against bots in the terminal.",

@@ -5,31 +5,31 @@ import sys
 
 import click
 
-from mk_tourney.harness.cli.flags import limit_flags
+from mk_tourney.harness.cli.flags import limit_flags, names_flag
 
 
 @click.command()
 @click.argument("bots", metavar="[BOT]...", nargs=-1)
+@names_flag
 @limit_flags
 def command(bots: tuple[str, ...], **flags: object) -> None:
     """List the bots that would play, and those that fail to load.
 
-    BOT is a name, a .py file or a folder, as for `run`.
+    BOT is a name, a .py file, a folder or an archive, as for `run`.
     """
     from tabulate import tabulate
 
-    from mk_tourney.harness.entries.clashes import without_clashes
     from mk_tourney.harness.records.text import printable
     from mk_tourney.harness.schedule.progress import Progress
     from mk_tourney.harness.settings.flags import make_settings
     from mk_tourney.harness.workflows.discovery import Finder
 
-    limits = make_settings(flags).limits
-    with Finder(limits) as finder:
-        entries = without_clashes(finder.find(bots))
-        Progress().warn_of_skipped(finder.skipped)
-        if not limits.trusted:
-            Progress().warn_of_sandbox(finder.layers)
+    settings, progress = make_settings(flags), Progress()
+    with Finder(settings.limits, progress) as finder:
+        entries = finder.field(bots, settings.names)
+        progress.warn_of_skipped(finder.skipped)
+        if not settings.trusted:
+            progress.warn_of_sandbox(finder.layers)
     loaded = [entry for entry in entries if not entry.fault]
     rows = [[bot.name, printable(bot.source.origin), printable(bot.description)] for bot in loaded]
     if rows:
@@ -43,4 +43,4 @@ def command(bots: tuple[str, ...], **flags: object) -> None:
         click.echo("\nFailed to load:")
     for entry in entries:
         if entry.fault:
-            click.echo(printable(f"  {entry.name} ({entry.source.origin}): {entry.fault.message}"))
+            click.echo(printable(f"  {entry.name} ({entry.source.origin}): {entry.reason}"))

@@ -46,12 +46,19 @@ workers_flag = click.option(
 )
 
 
+names_flag = click.option(
+    "--names", metavar="FILE.csv", help="Your own names for entries: columns `source` and `name`."
+)
+
 sandbox_flags = together(
     switch("--require-sandbox", "Refuse to go on if the system lacks a layer of the sandbox."),
     click.option(
         "--time-limit", metavar="SECONDS", help="A bot's CPU time in each game. [default: 2]"
     ),
     click.option("--memory-limit", metavar="MIB", help="Each bot's memory. [default: 1024]"),
+    click.option(
+        "--load-limit", metavar="SECONDS", help="A bot's time to load and warm up. [default: 10]"
+    ),
 )
 
 limit_flags = together(

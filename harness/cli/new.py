@@ -11,34 +11,47 @@ from mk_tourney.harness.entries.names import folded, house_names, name_problem
 from mk_tourney.harness.entries.sources import SUBMITTED
 from mk_tourney.harness.records.errors import UsageError
 
+_SOURCES = {"javascript": "bot.js", "java": "Bot.java", "rust": "bot.rs", "c": "bot.c"}
 _TAKEN_IN_TEMPLATE = ("Bot", "PLAN", "ShoppingList", "State")
 
 
 @click.command("new")
 @click.argument("name")
 @click.option("--package", is_flag=True, help="Write an installable plugin into the folder NAME.")
-def command(name: str, package: bool) -> None:
+@click.option(
+    "--language",
+    type=click.Choice(["python", *_SOURCES], case_sensitive=False),
+    default="python",
+    help="Any other than Python goes into the folder NAME, with a bot.toml.",
+)
+def command(name: str, package: bool, language: str) -> None:
     """Write a small working bot to start from.
 
     It goes to NAME.py: in bots/submitted/ if the current folder has one, else in the current
     folder. Nothing is ever overwritten.
     """
     _require_usable(name)
-    next_steps = _write_package(name) if package else _write_file(name)
+    if package and language != "python":
+        raise UsageError("--package writes a Python plugin: leave out either it or --language.")
+    next_steps = _write_package(name) if package else _write_bot(name, language)
     click.echo("Next:")
     for step in next_steps:
         click.echo(f"  {step}")
 
 
-def _write_file(name: str) -> list[str]:
+def _write_bot(name: str, language: str) -> list[str]:
     folder = SUBMITTED if SUBMITTED.is_dir() else Path()
-    path = folder / f"{name}.py"
-    # Among the submissions, a folder bot would claim the same name.
-    _require_absent(folder, [path.name, name] if folder == SUBMITTED else [path.name])
-    target = str(path)
-    _create(path, _fill("bot.py", name, target=target))
+    is_python = language == "python"
+    path = folder / (f"{name}.py" if is_python else name)
+    # Among the submissions, a file and a folder would claim the same name.
+    _require_absent(folder, [f"{name}.py", name] if folder == SUBMITTED else [path.name])
+    if is_python:
+        _create(path, _fill("bot.py", name, target=str(path)))
+    else:
+        for file in "bot.toml", _SOURCES[language]:
+            _create(path / file, _fill(file, name, language=language))
     click.echo(f"Wrote {path}")
-    return [f"mk-tourney check {target}", f"mk-tourney duel {target} greedy"]
+    return [f"mk-tourney check {path}", f"mk-tourney duel {path} greedy"]
 
 
 def _write_package(name: str) -> list[str]:
@@ -84,7 +97,7 @@ def _module_name(name: str) -> str:
     return "_".join(["mk_bot", *re.findall("[a-z0-9]+", name.encode("punycode").decode().lower())])
 
 
-def _fill(template: str, name: str, target: str = "", module: str = "") -> str:
+def _fill(template: str, name: str, target: str = "", module: str = "", language: str = "") -> str:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         undefined=jinja2.StrictUndefined,
@@ -92,7 +105,7 @@ def _fill(template: str, name: str, target: str = "", module: str = "") -> str:
         trim_blocks=True,
     )
     return templates.get_template(f"{template}.jinja").render(
-        name=name, class_name=_class_name(name), target=target, module=module
+        name=name, class_name=_class_name(name), target=target, module=module, language=language
     )
 
 

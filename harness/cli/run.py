@@ -2,7 +2,7 @@
 
 import click
 
-from mk_tourney.harness.cli.flags import playing_flags, switch
+from mk_tourney.harness.cli.flags import names_flag, playing_flags, switch
 
 
 @click.command()
@@ -15,6 +15,7 @@ from mk_tourney.harness.cli.flags import playing_flags, switch
 @click.option("--rating", metavar="batch|classic", help="How to fit TrueSkill. [default: batch]")
 @click.option("--out", metavar="DIR", help="[default: a folder under leaderboards/local/]")
 @click.option("--title", metavar="TEXT", help="A name for the leaderboard's heading.")
+@names_flag
 @click.option("--config", metavar="FILE.toml", help="Read settings from a file; flags override it.")
 @switch("--fresh", "Start the folder's tournament over.")
 @switch("--retry-faults", "Play forfeited games again.")
@@ -22,9 +23,9 @@ from mk_tourney.harness.cli.flags import playing_flags, switch
 def command(**flags: object) -> None:
     """Play a tournament and print its leaderboard.
 
-    BOT is a name, a .py file or a folder. With none, the house bots, installed plugins and
-    bots/submitted/ play. Only games that the folder lacks are played, so the same command
-    resumes an interrupted run.
+    BOT is a name, a .py file, a folder, or a .zip or .tar.gz such as a class's download. With none,
+    the house bots, installed plugins and bots/submitted/ play. Only games that the folder lacks
+    are played, so the same command resumes an interrupted run.
     """
     from mk_tourney.harness.schedule.progress import Progress
     from mk_tourney.harness.settings.flags import make_settings

@@ -1,3 +1,3 @@
-"""From a name, file, folder or plugin to a private copy of its files, with a fingerprint.
+"""From a name, file, folder, archive or plugin to a private copy of an entry's files, and its name.
 Nothing here imports a bot.
 """

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import os
 import pickle
+import resource
 import signal
 import sys
 import threading
@@ -12,6 +13,7 @@ from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 import multiprocess
+import psutil
 from multiprocess import connection, resource_tracker
 
 from mk_tourney.harness.hosts.fork_server import HOST_ENVIRONMENT
@@ -22,9 +24,6 @@ from mk_tourney.harness.records.limits import Limits
 from mk_tourney.harness.referee.arena import MOST_HOSTS, Arena
 from mk_tourney.harness.sandbox.lifetime import die_with_parent
 
-# Schedules dwell on about 20 bots at a time, so a worker with fewer hosts keeps restarting them.
-_HOSTS_A_CORE = 24
-_FEWEST_CORES_COUNTED = 4
 _CHECK_EVERY = 1.0  # seconds
 _starting = threading.Lock()  # `_clean_start` changes what all threads share
 
@@ -91,9 +90,9 @@ class Pool(Generic[_Work, _Result]):
     def _start_worker(self) -> Any:
         context = multiprocess.get_context("spawn")
         ours, theirs = context.Pipe()
-        hosts_in_all = _HOSTS_A_CORE * max(_FEWEST_CORES_COUNTED, os.cpu_count() or 1)
-        most_hosts = min(MOST_HOSTS, hosts_in_all // self.capacity)
-        arguments = theirs, self._limits, most_hosts, import_path(), os.getpid()
+        # Starting a host can take seconds, so they are kept while half the free memory lasts.
+        memory = psutil.virtual_memory().available // (2 * self.capacity)
+        arguments = theirs, self._limits, memory, import_path(), os.getpid()
         process = context.Process(target=_work, args=arguments, name="mk-tourney worker")
         with _starting, _clean_start():
             process.start()
@@ -136,7 +135,7 @@ def _clean_start() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _work(pipe: Any, limits: Limits, most_hosts: int, path: list[str], parent: int) -> None:
+def _work(pipe: Any, limits: Limits, memory: int, path: list[str], parent: int) -> None:
     die_with_parent(parent)
     if sys.platform != "linux":
         threading.Thread(target=_follow_parent, daemon=True).start()
@@ -146,7 +145,10 @@ def _work(pipe: Any, limits: Limits, most_hosts: int, path: list[str], parent: i
     # Play makes many short-lived objects and few cycles, so the collector can do much less.
     gc.freeze()
     gc.set_threshold(20_000)
-    with Arena(limits, most_hosts) as arena, contextlib.suppress(EOFError, ConnectionError):
+    with (
+        Arena(limits, _most_hosts(), memory) as arena,
+        contextlib.suppress(EOFError, ConnectionError),
+    ):
         while True:
             perform, task = pickle.loads(pipe.recv_bytes())
             try:
@@ -157,6 +159,17 @@ def _work(pipe: Any, limits: Limits, most_hosts: int, path: list[str], parent: i
                 result = TourneyError(f"a worker could not go on: {error}. No bot is blamed.")
             pipe.send_bytes(pickle.dumps(result))
     os._exit(0)  # a trusted bot's threads must not keep the worker alive
+
+
+def _most_hosts() -> int:
+    """Take all the descriptors that the hosts could use, as far as the system allows."""
+    allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with contextlib.suppress(ValueError):
+        wanted = (
+            5 * MOST_HOSTS if ceiling == resource.RLIM_INFINITY else min(5 * MOST_HOSTS, ceiling)
+        )
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), ceiling))
+    return min(MOST_HOSTS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 5)
 
 
 def _follow_parent() -> None:

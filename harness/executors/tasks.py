@@ -51,11 +51,10 @@ class Executor(Protocol):
 def play_task(arena: Arena, task: Task) -> TaskResult:
     arena.played_singly |= task.played_singly
     deadline = time.monotonic() + _TIME_SLICE
-    results = []
-    for batch in task.batches:
-        results.append(arena.play(batch, deadline))
+    for results in arena.play_by_groups(task.batches):
         # A forfeit may put a bot out, and then the rest of the task is not needed.
-        if results[-1].forfeits or time.monotonic() >= deadline:
+        if time.monotonic() >= deadline or any(result.forfeits for result in results):
             break
+    results = [result for result in results if result.rows]
     singly = frozenset(arena.played_singly)
     return TaskResult(task.number, results, singly, arena.new_logs(), arena.layers)

@@ -4,12 +4,16 @@ import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 
+from mk_tourney.harness.entries.files import fingerprint
 from mk_tourney.harness.entries.names import folded, name_problem
+from mk_tourney.harness.entries.program import language_of, read_program
 from mk_tourney.harness.hosts import wire
 from mk_tourney.harness.hosts.launcher import Launcher
 from mk_tourney.harness.hosts.process import HostProcess
+from mk_tourney.harness.hosts.program.player import ProgramPlayer
+from mk_tourney.harness.hosts.python_player import load
 from mk_tourney.harness.records.entry import Entry, Source
-from mk_tourney.harness.records.faults import FaultError
+from mk_tourney.harness.records.errors import Refused
 from mk_tourney.harness.records.text import clean
 
 _MAX_BOTS_A_SOURCE = 1000
@@ -25,22 +29,26 @@ class _Offer:
     methods: dict[str, tuple[str, int]]
 
 
-def entries_in(source: Source, fingerprint: str, launcher: Launcher, log: bytearray) -> list[Entry]:
+def entries_in(source: Source, launcher: Launcher, log: bytearray) -> list[Entry]:
+    """Raise Refused or FaultError if it offers none."""
+    if source.kind == "program":
+        return [_program(source, launcher, log)]
     host = HostProcess(launcher, source, log)
     try:
-        offers = wire.read_json(host.load(None), list[_Offer])
-        if not offers:
-            raise wire.garbled("its reply is malformed")
-    except FaultError as error:
-        return [Entry(source.stem, source, fault=error.fault)]
+        offers = wire.read_json(load(host, source, None), list[_Offer])
     finally:
         host.end()
-    if len(offers) > _MAX_BOTS_A_SOURCE:
-        return [Entry.refused(source, f"it offers more than {_MAX_BOTS_A_SOURCE:,} bots")]
+    if not 0 < len(offers) <= _MAX_BOTS_A_SOURCE:
+        raise Refused(f"it offers {len(offers):,} bots, and the limit is {_MAX_BOTS_A_SOURCE:,}")
+    if source.student and len(offers) > 1:
+        raise Refused(
+            f"an entry is one bot, not {len(offers)}: start the other classes' names with _"
+        )
+    code = fingerprint(source)
     classes = defaultdict(list)
     for offer in offers:
         classes[folded(offer.name)].append(clean(offer.class_name, 80))
-    entries = [_entry(offer, classes[folded(offer.name)], source, fingerprint) for offer in offers]
+    entries = [_entry(offer, classes[folded(offer.name)], source, code) for offer in offers]
     return list(dict.fromkeys(entries))
 
 
@@ -50,13 +58,29 @@ def _entry(offer: _Offer, namesakes: list[str], source: Source, fingerprint: str
     name = unicodedata.normalize("NFC", offer.name)
     if len(namesakes) > 1:
         reason = (
-            f"the name {name} clashes: the classes {' and '.join(namesakes[:5])} in "
-            f"{source.origin} use it. Give each a `name`, or start a helper class's name with _"
+            f"the name {name} clashes: the classes {' and '.join(namesakes[:5])} "
+            "use it. Give each a `name`, or start a helper class's name with _"
         )
         return Entry.refused(source, reason, name)
     methods = {
         clean(method, 100): (clean(file, 300), line)
         for method, (file, line) in list(offer.methods.items())[:_MOST_METHODS]
     }
-    description = " ".join(clean(offer.description, _LONGEST_DESCRIPTION).split())
+    description = _description(offer.description, source)
     return Entry(name, source, fingerprint, description, offer.name, methods)
+
+
+def _program(source: Source, launcher: Launcher, log: bytearray) -> Entry:
+    program = read_program(source)
+    name = unicodedata.normalize("NFC", program.name or source.stem)
+    if problem := name_problem(name):
+        raise Refused(problem)
+    by = f" (by {program.author})" if program.author else ""
+    description = _description(program.description + by, source)
+    bot = Entry(name, source, fingerprint(source), description, name, language=language_of(source))
+    ProgramPlayer(bot, launcher, log).try_loading()
+    return bot
+
+
+def _description(text: str, source: Source) -> str:
+    return " ".join(source.anonymous(clean(text, _LONGEST_DESCRIPTION)).split())

@@ -7,7 +7,6 @@ import contextlib
 import gc
 import json
 import os
-import shutil
 import signal
 import socket
 import sys
@@ -15,8 +14,12 @@ import time
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from mk_tourney.harness.entries.sources import SUBMITTED
-from mk_tourney.harness.hosts.python import main
+from mk_tourney.harness.hosts import startup
+from mk_tourney.harness.hosts.python.hints import CONFINED
+from mk_tourney.harness.hosts.working_folder import remove_folder
 from mk_tourney.harness.records.games import STORE_NAME
 from mk_tourney.harness.sandbox.confine import Sandbox
 from mk_tourney.harness.sandbox.file_access import FileAccess
@@ -24,10 +27,10 @@ from mk_tourney.harness.sandbox.lifetime import die_with_parent
 
 HOST_ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
-    # Each further thread or arena reserves address space, which the memory limit counts.
+    # A library would start a thread a core, and all of their time counts against the bot.
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
-    "MALLOC_ARENA_MAX": "1",
+    "NUMBA_NUM_THREADS": "1",
 }
 
 
@@ -40,6 +43,7 @@ def serve(descriptor: int, confined: bool, folder: str) -> None:
 
         for name in set(os.environ) - set(HOST_ENVIRONMENT):
             del os.environ[name]
+        os.environ[CONFINED] = "1"
         access = FileAccess(_is_private)
         access.allow_python()
         sandbox = Sandbox(access)
@@ -62,10 +66,10 @@ def serve(descriptor: int, confined: bool, folder: str) -> None:
                     _send(control, _end(pid, patience))
     finally:
         for pid in hosts:
-            os.kill(pid, signal.SIGKILL)
+            _kill(pid)
         for pid in hosts:
             os.waitpid(pid, 0)
-        shutil.rmtree(folder, ignore_errors=True)
+        remove_folder(folder)
     os._exit(0)  # there is nothing to flush, and tearing numpy down takes time
 
 
@@ -85,10 +89,16 @@ def _fork(control: socket.socket, pipes: list[int], sandbox: Sandbox | None) -> 
     if pid == 0:
         control.close()
         die_with_parent(server)
-        main.run(pipes, sandbox)
+        startup.run(pipes, sandbox)
+    os.setpgid(pid, pid)  # so that the compilers that a build starts can be ended with it
     for pipe in pipes:
         os.close(pipe)
     return pid
+
+
+def _kill(pid: int) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, signal.SIGKILL)
 
 
 def _end(pid: int, patience: float) -> int | None:
@@ -98,10 +108,9 @@ def _end(pid: int, patience: float) -> int | None:
     """
     deadline = time.monotonic() + patience
     while time.monotonic() < deadline:
-        ended, status = os.waitpid(pid, os.WNOHANG)
-        if ended:
-            return os.waitstatus_to_exitcode(status)
+        if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+            break
         time.sleep(0.002)
-    os.kill(pid, signal.SIGKILL)
+    _kill(pid)
     code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
     return None if code == -signal.SIGKILL else code

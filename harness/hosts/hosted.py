@@ -1,31 +1,36 @@
-"""The `Player` for a Python bot in a host of its own."""
+"""What the players of all bots in a host have in common: starting, pausing and ending it."""
 
-from mk_tourney.harness.hosts import wire
+import abc
+
 from mk_tourney.harness.hosts.launcher import Launcher
-from mk_tourney.harness.hosts.player import Answers, NeedsSingleGames, Questions, failed_to_load
+from mk_tourney.harness.hosts.player import Answers, Questions, failed_to_load
 from mk_tourney.harness.hosts.process import HostProcess
-from mk_tourney.harness.records.entry import Entry
+from mk_tourney.harness.records.entry import Entry, Source
 from mk_tourney.harness.records.faults import FaultError
-from mk_tourney.harness.records.limits import MAX_THREADS
-from mk_tourney.harness.records.text import clean
+from mk_tourney.harness.records.limits import DISK_LIMIT, MAX_THREADS
 
-# A host that has grown by more than this drops a batch's instances at once, not at its next batch.
-_IDLE_MEMORY = 16 << 20
+_HOST_MEMORY = 5 << 20  # bytes that a forked host takes before its bot has any
 
 
-class HostedPlayer:
+class HostedPlayer(abc.ABC):
     def __init__(self, bot: Entry, launcher: Launcher, log: bytearray) -> None:
-        self._bot = bot
-        self._launcher = launcher
-        self._log = log
+        self._bot, self._launcher, self._log = bot, launcher, log
         self._host: HostProcess | None = None
         self._seeds = b""
-        self._is_paused = False
-        self._memory_when_loaded = 0
+        self._is_paused = self._is_warm_up = False
         self.cpu_used = self.seconds_blocked = 0.0
+        self.memory, self.is_cold = 0, True
 
-    def begin(self, seeds: bytes) -> None:
-        self._seeds = seeds
+    @abc.abstractmethod
+    def _load(self, host: HostProcess) -> None:
+        """Confine a new host and have it load the bot, or raise FaultError."""
+
+    @abc.abstractmethod
+    def _ask(self, host: HostProcess, questions: Questions, new_seeds: bytes) -> Answers:
+        """With `new_seeds`, the games before these are over."""
+
+    def begin(self, seeds: bytes, is_warm_up: bool = False) -> None:
+        self._seeds, self._is_warm_up = seeds, is_warm_up
         self.cpu_used = self.seconds_blocked = 0.0
 
     def answer(self, questions: Questions) -> Answers:
@@ -33,64 +38,56 @@ class HostedPlayer:
             host = self._woken()
         except FaultError as error:
             raise failed_to_load(error) from None
-        if self._seeds:
-            host.restart_clock()
-        host.send(wire.frame(self._seeds) + questions.encoded())
-        self._seeds = b""
+        seeds, self._seeds, self.is_cold = self._seeds, b"", False
+        if seeds and not self._is_warm_up:
+            host.start_clock()
         try:
-            reply = host.receive(questions.count() * (4 + wire.MAX_FAULT_BYTES))
+            return self._ask(host, questions, seeds)
         finally:
             self.cpu_used, self.seconds_blocked = host.cpu_used, host.seconds_blocked
-        return wire.read_answers(reply, questions.count())
 
     def rest(self) -> None:
         if self._host is None or self._is_paused:
             return
-        if self._host.usage.resident_memory() > self._memory_when_loaded + _IDLE_MEMORY:
-            self._ask(wire.FORGET)
-        if self._host:
-            self._host.pause()
-            self._is_paused = True
-            if self._host.usage.threads() > MAX_THREADS:
-                self.stop()
+        self._host.pause()
+        self._is_paused, size = True, self._host.size()
+        self.memory = _HOST_MEMORY + size.memory
+        # A new host has an empty folder, so a bot that keeps a log never fills one.
+        if size.threads > MAX_THREADS or self._host.bytes_written() > DISK_LIMIT / 2:
+            self.stop()
 
     def stop(self) -> None:
-        host, self._host = self._host, None
+        host, self._host, self.memory, self.is_cold = self._host, None, 0, True
         if host:
             host.end()
 
+    def try_loading(self) -> None:
+        self._start().end()
+
     def peak_memory(self) -> int:
         """Return the most bytes that the bot has used in its present host."""
-        return self._host.usage.peak_memory() if self._host else 0
+        return self._host.size().peak_memory if self._host else 0
 
     def changed_variables(self) -> list[str]:
-        """Return the module and class variables that the bot has changed since the last call.
-
-        This is the host's own word, so it is good for advice and for nothing else.
-        """
-        return [clean(name, 80) for name in self._ask(wire.WHAT_CHANGED)]
-
-    def _ask(self, message: bytes) -> list[str]:
-        """Send something other than a request. Outside a game, a fault costs nothing."""
-        try:
-            host = self._woken()
-            host.restart_clock()
-            host.send(message)
-            return wire.read_json(host.receive(wire.MAX_FAULT_BYTES), list[str])
-        except (FaultError, NeedsSingleGames):
-            self.stop()
-            return []
+        """Return the global variables changed since the last call, where that can be told."""
+        return []
 
     def _woken(self) -> HostProcess:
-        host = self._host or self._start()
-        if self._is_paused:
-            host.resume()
+        if self._host is None:
+            self._host, self._is_paused = self._start(), False
+        elif self._is_paused:
+            self._host.resume()
             self._is_paused = False
-        return host
+        return self._host
 
     def _start(self) -> HostProcess:
-        host = HostProcess(self._launcher, self._bot.source, self._log)
-        host.load(self._bot.name_in_source)
-        self._host, self._is_paused = host, False
-        self._memory_when_loaded = host.usage.resident_memory()
+        host = HostProcess(self._launcher, self._source(), self._log)
+        try:
+            self._load(host)
+        except BaseException:
+            host.end()
+            raise
         return host
+
+    def _source(self) -> Source:
+        return self._bot.source

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from mk_tourney.engine import Action, State, notation
+from mk_tourney.engine import State
 from mk_tourney.harness.records.faults import Fault, FaultError, FaultKind
 
 NO_ACTION = 0x3FFFFFFF  # the code that stands where a bot gave no action
@@ -37,9 +37,14 @@ class Player(Protocol):
     """It loads its bot when first asked, and again after `stop`."""
 
     cpu_used: float  # seconds since `begin`, loading aside
+    memory: int  # bytes that its process takes at rest
+    is_cold: bool  # it has not been asked since it was made or stopped
 
-    def begin(self, seeds: bytes) -> None:
-        """Start the clock for new games, with 8 bytes of seed for each slot."""
+    def begin(self, seeds: bytes, is_warm_up: bool = False) -> None:
+        """Start the clock for new games, with 8 bytes of seed for each slot.
+
+        A game to warm up on is part of loading, and has what is left of that limit.
+        """
 
     def answer(self, questions: Questions) -> Answers:
         """Raise FaultError or NeedsSingleGames if none of the games can go on."""
@@ -49,10 +54,6 @@ class Player(Protocol):
 
     def stop(self) -> None:
         """Forget all that the bot has seen, as far as that can be done."""
-
-
-def answer_with(action: Action) -> Answers:
-    return Answers(notation.read(str(action)).to_bytes(4, "little"))
 
 
 def failed_to_load(error: FaultError) -> FaultError:

@@ -1,98 +1,127 @@
 """A host seen from outside: pipes that never block, and a watch on what it uses."""
 
 import contextlib
-import dataclasses
-import json
+import math
 import os
+import pickle
 import select
 import signal
 import time
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
 
-from mk_tourney.harness.hosts import wire
+from mk_tourney.harness.hosts import startup, wire
 from mk_tourney.harness.hosts.launcher import Launcher
-from mk_tourney.harness.hosts.player import NeedsSingleGames, overtime
-from mk_tourney.harness.hosts.python import main
+from mk_tourney.harness.hosts.player import overtime
 from mk_tourney.harness.hosts.python.tracebacks import from_stack_dump
+from mk_tourney.harness.hosts.working_folder import WorkingFolder, remove_folder
 from mk_tourney.harness.records.entry import Source
 from mk_tourney.harness.records.errors import TourneyError
-from mk_tourney.harness.records.faults import Fault, FaultError, FaultKind
-from mk_tourney.harness.records.limits import BLOCKED_LIMIT, LOAD_LIMIT, LOG_LIMIT, MAX_THREADS
-from mk_tourney.harness.sandbox.usage import Usage
+from mk_tourney.harness.records.faults import FaultError, FaultKind
+from mk_tourney.harness.records.limits import BLOCKED_LIMIT, DISK_LIMIT, LOG_LIMIT, MAX_THREADS
+from mk_tourney.harness.sandbox.confine import Grant
+from mk_tourney.harness.sandbox.usage import Size, Usage
 
 _LOOK_EVERY = 0.02  # seconds
+_LOOKS_A_DISK_CHECK = 10
+_CPU_TO_GROW = 0.002  # seconds; in less, a host cannot have taken much more memory
 _LAST_BREATH = 0.25  # seconds for a host to write its stack, or to finish exiting
 _CHUNK = 1 << 16
-_MAX_DESCRIPTION_BYTES = 4 << 20
+_LAST_OUTPUT = 2000  # bytes
 
 
 class HostProcess:
-    """Once a method has raised FaultError or NeedsSingleGames, the host is dead."""
+    """It starts on the load limit. Once a method has raised FaultError, the host is dead.
+
+    `exchange` leaves in `received` what it has read, whatever becomes of it.
+    """
 
     def __init__(self, launcher: Launcher, source: Source, log: bytearray) -> None:
-        self._launcher = launcher
-        self._source = source
-        self._log = log
-        with contextlib.ExitStack() as our_ends, contextlib.ExitStack() as their_ends:
-            self._output, log_end = _pipe(our_ends, their_ends)
-            requests_end, self._requests = _pipe(their_ends, our_ends)
-            self._replies, replies_end = _pipe(our_ends, their_ends)
-            self._stack, stack_end = _pipe(our_ends, their_ends)
+        self._launcher, self._source, self._log = launcher, source, log
+        self.limits = launcher.limits
+        with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:
+            self.folder = WorkingFolder(source, launcher.folder)
+            ours.callback(remove_folder, self.folder.top)
+            self._output, log_end = _pipe(ours, theirs)
+            requests_end, self._requests = _pipe(theirs, ours)
+            self._replies, replies_end = _pipe(ours, theirs)
+            self._stack, stack_end = _pipe(ours, theirs)
             self._pid = launcher.start_host((log_end, requests_end, replies_end, stack_end))
-            self._pipes: contextlib.ExitStack | None = our_ends.pop_all()
+            self._resources: contextlib.ExitStack | None = ours.pop_all()
         for pipe in self._output, self._requests, self._replies, self._stack:
             os.set_blocking(pipe, False)
         self._poll = select.poll()
         self._poll.register(self._replies, select.POLLIN)
         self._poll.register(self._output, select.POLLIN)
-        self.usage = Usage(self._pid)
-        self._unsent = b""
-        self._until_look = _LOOK_EVERY
-        self._is_loading = True
-        self.restart_clock()
+        self._usage = Usage(self._pid)
+        self._unsent = self.received = self.last_output = b""
+        self._until_look, self._looks, self._memory_at_start = _LOOK_EVERY, 0, 0
+        self._is_loading, self._has_children = True, False
+        self._cpu_at_start = self.cpu_used = self.seconds_blocked = 0.0
+        self.on_exit: Callable[[int | None], None] | None = None  # called while its folder is there
 
-    def load(self, name: str | None) -> bytes:
-        """Load the bot of this name; or with None, return the JSON that describes them all."""
-        limits = self._launcher.limits
-        source = dataclasses.asdict(dataclasses.replace(self._source, origin="", original=""))
-        orders = {"source": source, "name": name, "time": limits.time, "memory": limits.memory}
-        self.send(json.dumps(orders).encode())
+    def confine(self, grant: Grant, environment: Mapping[str, str], **orders: Any) -> None:
+        """Give the host its `startup.Orders`. The next message that it gets sets it going."""
+        grant = grant._replace(
+            readable=[*grant.readable, self._source.path], writable=[str(self.folder.top)]
+        )
+        given = startup.Orders(
+            grant, str(self.folder.cwd), self.folder.environment | dict(environment), **orders
+        )
         try:
-            self._read_reply(1, len(wire.frame(wire.OK)))  # no further: the next may follow at once
+            self.exchange(wire.frame(pickle.dumps(given)), partial(wire.is_whole, most=1))
         except FaultError as error:
             raise TourneyError(f"a bot's host could not start: {error.fault.message}") from None
-        try:
-            description = self.receive(_MAX_DESCRIPTION_BYTES)
-        except NeedsSingleGames:
-            raise wire.garbled("its reply is malformed") from None
-        self._is_loading = False
-        return description
+        self._has_children = grant.may_fork
+        self._memory_at_start = 0 if given.command else self._usage.size().memory
 
-    def restart_clock(self) -> None:
-        self._cpu_at_start = self.usage.cpu_seconds()
+    def start_clock(self) -> None:
+        """From now on it has the limits of one game."""
+        self._cpu_at_start, self._is_loading = self._usage.cpu_seconds(), False
         self.cpu_used = self.seconds_blocked = 0.0
 
-    def send(self, content: bytes) -> None:
-        """Start sending; `receive` sends whatever the pipe has no room for yet."""
-        self._unsent = wire.frame(content)
-        self._push()
-        if self._unsent:
-            self._poll.register(self._requests, select.POLLOUT)
-
-    def receive(self, most: int) -> bytes:
-        """Return the content of a reply of at most so many bytes."""
+    def exchange(
+        self, message: bytes, is_whole: Callable[[bytes], bool], patience: float = math.inf
+    ) -> bytes:
+        """Send a message, and return the reply. TimeoutError if it idles past one's `patience`."""
+        self._unsent, self.received, cpu_before = message, b"", self.cpu_used
         try:
-            reply = self._read_reply(max(most, wire.MAX_FAULT_BYTES), _CHUNK)
-            self._check_cpu()
-            if reply == wire.SINGLY:
-                raise NeedsSingleGames
-            if reply[:1] == wire.FAULT:
-                raise FaultError(wire.read_json(reply[1:], Fault).cleaned())
-            if reply[:1] != wire.OK:
-                raise wire.garbled("its reply is malformed")
-        except (FaultError, NeedsSingleGames):
+            self._push()
+            if self._unsent:
+                self._poll.register(self._requests, select.POLLOUT)
+            while not (self._wait() and is_whole(self.received)):
+                if self._until_look <= 0:
+                    self._look()
+                    if self.seconds_blocked > patience:
+                        raise TimeoutError
+            if self._unsent:
+                raise wire.garbled("it sent more than it was asked for")
+            self._check_time()
+            if self.cpu_used > cpu_before + _CPU_TO_GROW:
+                self._check_size()
+        except FaultError:
             self.end()
             raise
-        return reply[1:]
+        return self.received
+
+    def size(self) -> Size:
+        """Its memory is what it has on top of the Python that it started with."""
+        now, peak, threads = (
+            self._usage.size_with_children() if self._has_children else self._usage.size()
+        )
+        return Size(
+            max(0, now - self._memory_at_start), max(0, peak - self._memory_at_start), threads
+        )
+
+    def has_spoken(self) -> bool:
+        return _is_readable(self._replies, 0)
+
+    def close_input(self) -> None:
+        """Have the host see the end of its input."""
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), self._requests, inheritable=False)
 
     def pause(self) -> None:
         """Stop the host between batches, so that its threads take no core from other games."""
@@ -103,45 +132,35 @@ class HostProcess:
 
     def end(self, patience: float = 0.0) -> int | None:
         """End the host if it is not yet ended, and return its exit code unless it was killed."""
-        pipes, self._pipes = self._pipes, None
-        if pipes is None:
+        resources, self._resources = self._resources, None
+        if resources is None:
             return None
-        with pipes:
+        with resources:
             code = self._launcher.end_host(self._pid, patience)
             self._drain_output()
             self._last_words = _read_waiting(self._stack).decode(errors="replace")
+            if self.on_exit:
+                self.on_exit(code)
         return code
 
-    def _read_reply(self, most: int, chunk_size: int) -> bytes:
-        received = b""
-        while True:
-            # The wait for the next look runs on from reply to reply, so short sleeps count too.
-            started = time.monotonic()
-            for pipe, _ in self._poll.poll(1000 * max(0.0, self._until_look)):
-                if pipe == self._replies:
-                    chunk = os.read(pipe, chunk_size)
-                    if not chunk:
-                        raise self._died(received)
-                    received += chunk
-                elif pipe == self._output:
-                    if not self._drain_output():
-                        self._poll.unregister(pipe)
-                else:
-                    self._push()
-                    if not self._unsent:
-                        self._poll.unregister(pipe)
-            self._until_look -= time.monotonic() - started
-            if len(received) >= 4:
-                length = wire.LENGTH.unpack_from(received)[0]
-                if length > most:
-                    raise wire.garbled("its reply is oversized")
-                if len(received) > 4 + length or (len(received) == 4 + length and self._unsent):
-                    raise wire.garbled("it sent more than it was asked for")
-                if len(received) == 4 + length:
-                    return received[4:]
-            if self._until_look <= 0:
-                self._until_look = _LOOK_EVERY
-                self._look(received)
+    def _wait(self) -> bool:
+        """Serve the pipes until the next look at most, and say whether the reply has grown."""
+        # The wait for the next look runs on from reply to reply, so short sleeps count too.
+        started, has_grown = time.monotonic(), False
+        for pipe, _ in self._poll.poll(1000 * max(0.0, self._until_look)):
+            if pipe == self._replies:
+                if not (chunk := os.read(pipe, _CHUNK)):
+                    raise self._died()
+                self.received, has_grown = self.received + chunk, True
+            elif pipe == self._output:
+                if not self._drain_output():
+                    self._poll.unregister(pipe)
+            else:
+                self._push()
+                if not self._unsent:
+                    self._poll.unregister(pipe)
+        self._until_look -= time.monotonic() - started
+        return has_grown
 
     def _push(self) -> None:
         try:
@@ -154,57 +173,69 @@ class HostProcess:
     def _drain_output(self) -> bool:
         printed = _read_waiting(self._output)
         self._log += printed[: max(0, LOG_LIMIT - len(self._log))]
+        self.last_output = (self.last_output + printed)[-_LAST_OUTPUT:]
         return bool(printed)
 
-    def _look(self, received: bytes) -> None:
+    def _look(self) -> None:
+        self._until_look, self._looks = _LOOK_EVERY, self._looks + 1
         # A host that has just replied sleeps too. And only the nominal interval is counted,
         # because this process may itself have been kept waiting.
-        if not self.usage.is_working() and not _is_readable(self._replies, 0):
+        if not self._usage.is_working() and not self.has_spoken():
             self.seconds_blocked += _LOOK_EVERY
-        self._check_cpu()
-        if self.usage.threads() > MAX_THREADS:
-            raise self._stopped(FaultKind.MEMORY, f"it ran more than {MAX_THREADS} threads")
+        self._check_time()
+        self._check_size()
+        if self._looks % _LOOKS_A_DISK_CHECK == 0 and self.bytes_written() > DISK_LIMIT:
+            raise self._stopped(
+                FaultKind.MEMORY, f"it wrote more than {DISK_LIMIT >> 20} MiB of files"
+            )
         if self.seconds_blocked >= BLOCKED_LIMIT and not self._is_loading:
-            if received:
-                raise wire.garbled("it left a reply half-written")
             message = f"it was blocked for {BLOCKED_LIMIT:g} s in one game, asleep or waiting"
             raise self._stopped(FaultKind.BLOCKED, message)
 
-    def _check_cpu(self) -> None:
-        self.cpu_used = self.usage.cpu_seconds() - self._cpu_at_start
-        if self._is_loading:
-            if self.cpu_used + self.seconds_blocked > LOAD_LIMIT:
-                raise self._stopped(
-                    FaultKind.TIMEOUT, f"it took more than {LOAD_LIMIT:g} s to load"
-                )
-        elif self.cpu_used > self._launcher.limits.time:
-            raise self._stopped(FaultKind.TIMEOUT, overtime(self._launcher.limits.time))
+    def bytes_written(self) -> float:
+        return self.folder.bytes_written() + self._usage.unnamed_bytes()
+
+    def _check_time(self) -> None:
+        self.cpu_used = self._usage.cpu_seconds() - self._cpu_at_start
+        if not self._is_loading:
+            if self.cpu_used > self.limits.time:
+                raise self._stopped(FaultKind.TIMEOUT, overtime(self.limits.time))
+        elif self.cpu_used + self.seconds_blocked > self.limits.load:
+            raise self._stopped(
+                FaultKind.TIMEOUT, f"it took more than {self.limits.load:g} s to load"
+            )
+
+    def _check_size(self) -> None:
+        size = self.size()
+        if size.threads > MAX_THREADS:
+            raise self._stopped(FaultKind.MEMORY, f"it ran more than {MAX_THREADS} threads")
+        if size.peak_memory > self.limits.memory << 20 and not self.limits.trusted:
+            message = f"it went over its memory limit of {self.limits.memory:,} MiB"
+            raise self._stopped(FaultKind.MEMORY, message)
 
     def _stopped(self, kind: FaultKind, message: str) -> FaultError:
         """End a host that is still running, after asking where it is."""
-        self._signal(main.DUMP_SIGNAL)
+        self._signal(startup.DUMP_SIGNAL)
         if _is_readable(self._stack, _LAST_BREATH):
             time.sleep(_LOOK_EVERY)  # the stack comes in many small writes
         self.end()
         return self._with_stack(kind, message)
 
-    def _died(self, received: bytes) -> FaultError:
+    def _died(self) -> FaultError:
         code = self.end(_LAST_BREATH)
-        if received:
-            return wire.garbled("it left a reply half-written")
-        if code == main.HOST_FAILED:
+        if code == startup.HOST_FAILED:
             message = f"it broke the code that hosts it: {self._last_words.strip()}"
-        elif code is None or code == main.PIPES_CLOSED:
+        elif code is None or code == startup.PIPES_CLOSED:
             message = "it closed the descriptors of the harness's pipes"
         else:
             message = f"its process {how_it_ended(code)}"
         return self._with_stack(FaultKind.CRASH, message)
 
     def _with_stack(self, kind: FaultKind, message: str) -> FaultError:
-        return FaultError(from_stack_dump(kind, message, self._last_words, self._source.path))
+        return FaultError(from_stack_dump(kind, message, self._last_words, str(self.folder.files)))
 
     def _signal(self, number: int) -> None:
-        if self._pipes is not None:
+        if self._resources is not None:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(self._pid, number)
 

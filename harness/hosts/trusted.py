@@ -10,7 +10,7 @@ from mk_tourney.harness.hosts.python import loading
 from mk_tourney.harness.hosts.python.answerer import Answerer
 from mk_tourney.harness.records.entry import Entry
 from mk_tourney.harness.records.faults import Fault, FaultError, FaultKind
-from mk_tourney.harness.records.limits import LOG_LIMIT
+from mk_tourney.harness.records.limits import LOG_LIMIT, Limits
 
 
 class TrustedPlayer:
@@ -19,16 +19,19 @@ class TrustedPlayer:
     Without a log it is in the foreground: it has the terminal, and no time limit.
     """
 
-    def __init__(self, bot: Entry, time_limit: float, log: bytearray | None) -> None:
+    def __init__(self, bot: Entry, limits: Limits, log: bytearray | None) -> None:
         self._bot = bot
-        self._time_limit = time_limit
+        self._limits = limits
         self._output = None if log is None else _log_stream(log)
         self._answerer: Answerer | None = None
-        self._seeds = b""
-        self.cpu_used = 0.0
+        self._seeds, self._time_limit = b"", limits.time
+        self.cpu_used, self.memory, self.is_cold = 0.0, 0, True
 
-    def begin(self, seeds: bytes) -> None:
-        self._seeds = seeds
+    def begin(self, seeds: bytes, is_warm_up: bool = False) -> None:
+        self._seeds, self._time_limit = (
+            seeds,
+            self._limits.load if is_warm_up else self._limits.time,
+        )
         self.cpu_used = 0.0
 
     def answer(self, questions: Questions) -> Answers:
@@ -49,10 +52,11 @@ class TrustedPlayer:
             self._answerer.begin(b"")
 
     def stop(self) -> None:
-        self._answerer = None
+        self._answerer, self.is_cold = None, True
 
     def _answer(self, slots: list[int], states: list[State]) -> Answers:
         answerer = self._answerer or self._load()
+        self.is_cold = False
         if self._seeds:
             answerer.begin(self._seeds)
             self._seeds = b""
@@ -65,7 +69,7 @@ class TrustedPlayer:
         bot, in_foreground = self._bot, self._output is None
         try:
             self._answerer = loading.answerer_for(
-                bot.source, bot.name_in_source, self._time_limit, in_foreground
+                bot.source, bot.name_in_source, self._limits.time, in_foreground, in_foreground
             )
         except FaultError as error:
             raise failed_to_load(error) from None

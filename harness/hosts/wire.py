@@ -1,8 +1,8 @@
 """The messages between a worker and a Python host. Each is a 4-byte length and that many bytes.
 
-The worker first sends its orders as JSON. Each later message is the size of any new seeds
-(4 bytes), the seeds, and the encoded questions. A reply is OK and its content, FAULT and a fault
-as JSON, or SINGLY. A host's replies are never unpickled, and never believed.
+The worker first sends its orders, and then an empty message to set the host going. Each later one
+is the size of any new seeds (4 bytes), the seeds, and the encoded questions. A reply is OK and its
+content, FAULT and a fault as JSON, or SINGLY. Replies are never unpickled, and never believed.
 """
 
 import json
@@ -48,3 +48,14 @@ def read_answers(reply: bytes, questions: int) -> Answers:
     if any(fault.kind.is_severe for fault in faults):
         raise garbled("its reply is malformed")
     return Answers(reply[:size], faults)
+
+
+def is_whole(received: bytes, most: int) -> bool:
+    if len(received) < 4:
+        return False
+    length: int = LENGTH.unpack_from(received)[0]
+    if length > most:
+        raise garbled("its reply is oversized")
+    if len(received) > 4 + length:
+        raise garbled("it sent more than it was asked for")
+    return len(received) == 4 + length

@@ -1,6 +1,6 @@
 """The phrases and number formats that the terminal, the README and the page share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mk_tourney.engine import Rules
 from mk_tourney.harness.analysis.leaderboard import Leaderboard, Row, Tournament
@@ -125,12 +125,19 @@ def share(wins: int, losses: int) -> str:
     return f"{wins / (wins + losses):.0%}" if wins + losses else NOT_KNOWN
 
 
+def has_programs(board: Leaderboard) -> bool:
+    """Where all bots are in Python, their language is not worth a column."""
+    return any(row.language not in (None, "Python") for row in board.entries)
+
+
 def ranking(board: Leaderboard) -> Iterator[dict[str, str]]:
     """Yield each ranked bot's cells, by their headings."""
+    shows_language = has_programs(board)
     for row, tied in board.with_ties():
         yield {
             "#": f"{'=' * tied}{row.rank}",
             "Bot": row.name,
+            **({"Language": row.language or ""} if shows_language else {}),
             "Rating": rating(row),
             "Ranks": rank_range(row),
             "Best": chance(row),
@@ -139,3 +146,7 @@ def ranking(board: Leaderboard) -> Iterator[dict[str, str]]:
             "Faults": f"{row.faults:,}",
             "Description": row.description,
         }
+
+
+def text_columns(headers: Sequence[str]) -> list[int]:
+    return [at for at, header in enumerate(headers) if header in ("Bot", "Language", "Description")]

@@ -71,7 +71,8 @@ def head_to_head_markdown(board: Leaderboard, details: Details) -> str:
 def _ranking(board: Leaderboard) -> str:
     ranking = list(labels.ranking(board))
     rows = [[rank, *map(escaped, cells)] for rank, *cells in map(dict.values, ranking)]
-    return markdown_grid(list(ranking[0]), rows, left=[1, 8]) if rows else ""
+    headers = list(ranking[0]) if ranking else []
+    return markdown_grid(headers, rows, labels.text_columns(headers))
 
 
 def _unranked(board: Leaderboard) -> Iterator[str]:

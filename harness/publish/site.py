@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from mk_tourney.harness.analysis.leaderboard import Leaderboard
-from mk_tourney.harness.entries.sources import real_path
+from mk_tourney.harness.entries.files import real_path
 from mk_tourney.harness.publish import labels
 from mk_tourney.harness.publish.folder import check_folder, write_files
 from mk_tourney.harness.publish.markdown import MARKER, escaped, markdown_grid

@@ -8,10 +8,12 @@ from dataclasses import asdict, fields
 
 from mk_tourney.harness.analysis.leaderboard import Estimate, Leaderboard
 from mk_tourney.harness.analysis.report import Details
+from mk_tourney.harness.records.entry import Entry
+from mk_tourney.harness.records.text import printable
 
 _CONTRACT = ("rank", "name", "mu", "sigma", "games", "wins", "faults", "status", "reason")
 _ESTIMATE = tuple(field.name for field in fields(Estimate))
-MARKER = "mk_tourney_version"  # the last column
+MARKER = "mk_tourney_version"  # a column
 # A spreadsheet runs such text, and in some countries it also starts a cell at each semicolon.
 _BEFORE_A_FORMULA = re.compile(r"""(?:^|;)(?=[\s"]*[-=+@])""")
 
@@ -29,10 +31,28 @@ def board_csv(board: Leaderboard) -> str:
             round(row.wins / row.games, 4) if row.games else None,
             row.description,
             *settings.values(),
+            row.language,
         ]
         for row in board.entries
     ]
-    return _csv([[*_CONTRACT, *_ESTIMATE, "win_rate", "description", *settings], *rows])
+    return _csv([[*_CONTRACT, *_ESTIMATE, "win_rate", "description", *settings, "language"], *rows])
+
+
+def names_csv(entries: Iterable[Entry]) -> str:
+    """Return the organiser's own table of who is who."""
+    rows = [
+        [
+            entry.source.origin,
+            entry.name,
+            "; ".join(entry.source.student),
+            entry.reason if entry.fault else "",
+        ]
+        for entry in entries
+        if not entry.source.installed
+    ]
+    return _csv(
+        [["source", "name", "student", "problem"], *([printable(c) for c in row] for row in rows)]
+    )
 
 
 def head_to_head_csv(board: Leaderboard, details: Details) -> str:

@@ -31,9 +31,13 @@ def board_text(board: Leaderboard) -> str:
 def _ranking(board: Leaderboard) -> str:
     if not board.ranked:
         return labels.summary(board)
-    headers = ["#", "Bot", "Rating", "Ranks", "Games", "Won", "Faults"]
-    rows = [[cells[header] for header in headers] for cells in labels.ranking(board)]
-    lines = [fitted_columns(headers, rows, text_columns=[1]), "± and Ranks are 95% intervals."]
+    ranking = list(labels.ranking(board))
+    headers = [header for header in ranking[0] if header not in ("Best", "Description")]
+    rows = [[cells[header] for header in headers] for cells in ranking]
+    lines = [
+        fitted_columns(headers, rows, labels.text_columns(headers)),
+        "± and Ranks are 95% intervals.",
+    ]
     if any(tied for _, tied in board.with_ties()):
         lines[-1] += " = means not separable from the bot above."
     return "\n".join(lines)

@@ -1,5 +1,7 @@
 """Something that was handed in, and where its code is."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,15 +12,32 @@ from mk_tourney.harness.records.faults import Fault, FaultKind
 
 @dataclass(frozen=True)
 class Source:
-    """One thing to import, which may offer several bots."""
+    """One thing to load, which may offer several bots."""
 
-    kind: Literal["file", "folder", "plugin"]
-    path: str  # absolute; for a plugin its package or module, or "" if that is missing
-    origin: str  # for people
-    stem: str  # what it is listed under if it fails to load
+    kind: Literal["python", "program", "plugin"]
+    origin: str  # for the organiser alone
+    stem: str  # its bot's name, unless that has one of its own
+    path: str = ""  # the private copy of its files; for a plugin, of its package or module
+    main: str = ""  # the file there that holds the bot, or its bot.toml; a plugin's entry point
+    original: str = ""  # the folder or file that `path` is a copy of, if there is just one
     installed: bool = False  # a house bot or a plugin
-    entry_point: str = ""
-    original: str = ""  # what `path` was, before it became a private copy
+    owner: str = ""  # tells it from its namesakes, and stays the same from run to run
+    # In a class's download: the student's names and numbers, which must not be published.
+    student: tuple[str, ...] = ()
+
+    def anonymous(self, text: str) -> str:
+        """
+        >>> Source("python", "", "", student=("Ada King", "4711")).anonymous("king_ada.py, 4711")
+        '*.py, *'
+        """
+        names = [re.findall(r"[^\W_]+", name) for name in self.student if len(name) > 3]
+        forms = [
+            r"[\W_]{0,2}".join(order) for words in names for order in (words, words[::-1]) if words
+        ]
+        pattern = rf"(?<![^\W_])(?:{'|'.join(forms)})(?![^\W_])"
+        return (
+            re.sub(pattern, "*", unicodedata.normalize("NFC", text), flags=re.I) if forms else text
+        )
 
 
 @dataclass(frozen=True)
@@ -32,6 +51,7 @@ class Entry:
     name_in_source: str = ""  # differs from `name` only where two bots of one name must meet
     # The file and line of each of its own methods.
     methods: Mapping[str, tuple[str, int]] = field(default_factory=dict, compare=False)
+    language: str = "Python"
     fault: Fault | None = None
 
     @staticmethod
@@ -41,5 +61,6 @@ class Entry:
     @property
     def reason(self) -> str:
         """Why it failed to load, with the file or plugin where the fault does not name that."""
-        where, message = Path(self.source.origin).name, self.fault.message if self.fault else ""
-        return message if where in message else f"{where}: {message}"
+        message = self.fault.message if self.fault else ""
+        where = self.source.origin if self.source.installed else Path(self.source.main).name
+        return self.source.anonymous(message if where in message else f"{where}: {message}")

@@ -7,3 +7,7 @@ class TourneyError(Exception):
 
 class UsageError(TourneyError):
     """What was asked for cannot be done as asked. The command line exits with 2."""
+
+
+class Refused(TourneyError):
+    """An entry cannot be taken. The text is for its author, and may be published."""

@@ -85,6 +85,11 @@ class BatchResult:
     forfeits: dict[int, list[Forfeit]] = field(default_factory=dict)
     missing_modules: dict[str, str] = field(default_factory=dict)  # a bot that missed it, by module
 
+    def add(self, later: "BatchResult") -> None:
+        for name, more in vars(later).items():
+            own = getattr(self, name)
+            own.extend(more) if isinstance(own, list) else own.update(more)
+
     def forfeits_by_bot(self) -> Iterator[tuple[int, int, Forfeit]]:
         """Yield (game number, the bot's index at the table, forfeit)."""
         for number, seating, *_ in self.rows if self.forfeits else ():

@@ -6,9 +6,9 @@ from mk_tourney.bots.bot import DEFAULT_TIME_LIMIT
 
 MAX_BOTS = 2000  # the ratings hold and invert a bots-by-bots matrix
 MAX_WORKERS = 256
-LOAD_LIMIT = 10.0  # seconds
 BLOCKED_LIMIT = 3.0  # seconds a game
 MAX_THREADS = 64
+DISK_LIMIT = 256 << 20  # bytes that a host may write
 LOG_LIMIT = 256 * 1024  # bytes a bot
 
 
@@ -20,3 +20,4 @@ class Limits:
     memory: int = 1024  # MiB
     trusted: bool = False
     require_sandbox: bool = False
+    load: float = 10.0  # seconds

@@ -1,84 +1,83 @@
 """Plays batches. Local workers, cluster workers and the authors' commands all use this."""
 
 import contextlib
-import time
-from collections import OrderedDict, defaultdict
-from collections.abc import Sequence
+import math
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
 
-from mk_tourney.harness.hosts import wire
-from mk_tourney.harness.hosts.hosted import HostedPlayer
+from mk_tourney.engine import State
+from mk_tourney.harness.hosts.choice import player_for
 from mk_tourney.harness.hosts.launcher import Launcher
-from mk_tourney.harness.hosts.player import NeedsSingleGames, Player
-from mk_tourney.harness.hosts.trusted import TrustedPlayer
+from mk_tourney.harness.hosts.player import Player
 from mk_tourney.harness.records.entry import Entry
 from mk_tourney.harness.records.errors import TourneyError
-from mk_tourney.harness.records.faults import FaultError
-from mk_tourney.harness.records.games import Batch, BatchResult
+from mk_tourney.harness.records.faults import FaultKind
+from mk_tourney.harness.records.games import BATCH_GAMES, Batch, BatchResult, secret_key
 from mk_tourney.harness.records.limits import Limits
-from mk_tourney.harness.referee.judging import judge, penalise
-from mk_tourney.harness.referee.referee import Referee
+from mk_tourney.harness.referee.stand_in import StandIn, stand_in
+from mk_tourney.harness.referee.stepping import Part, play_in_step
 
-MOST_HOSTS = 32
+MOST_HOSTS = 320  # each takes four of the worker's descriptors
+_MOST_SECONDS_IN_STEP = 0.5  # of one bot's CPU time
 
 
 class Arena(contextlib.AbstractContextManager["Arena"]):
-    """Keeps the most recently used bots loaded, at most `most_hosts` of them if sandboxed."""
+    """Keeps the latest bots loaded: `most_hosts` at most, in so many bytes of `memory`."""
 
-    def __init__(self, limits: Limits, most_hosts: int = MOST_HOSTS) -> None:
-        self._limits = limits
+    def __init__(self, limits: Limits, most_hosts: int = 32, memory: float = math.inf) -> None:
+        self._limits, self._most_hosts, self._memory = limits, most_hosts, memory
         self._launcher = None if limits.trusted else Launcher(limits)
-        self._most_hosts = most_hosts
         self._players: OrderedDict[Entry, Player] = OrderedDict()
         self._logs: defaultdict[str, bytearray] = defaultdict(bytearray)
         self._logs_sent: dict[str, int] = {}
+        self._seconds_a_game: dict[str, float] = {}  # in each bot's latest games
+        self._warms_up: dict[str, bool] = {}  # for the bots whose first game has taken too long
         self.played_singly: set[str] = set()  # the bots whose games are played one at a time
 
     def __exit__(self, *error: object) -> None:
-        try:
-            for player in self._players.values():
+        if self._launcher:
+            self._launcher.close()  # which ends all its hosts at once
+        for player in self._players.values():
+            with contextlib.suppress(TourneyError):
                 player.stop()
-        except TourneyError:
-            pass  # the fork server has died, and its hosts with it
-        finally:
-            self._players.clear()
-            if self._launcher:
-                self._launcher.close()
 
     @property
     def layers(self) -> tuple[str, ...]:
         return self._launcher.layers if self._launcher else ()
 
-    def play(self, batch: Batch, deadline: float = float("inf")) -> BatchResult:
-        """Play a batch. Games played one at a time stop at a deadline on the monotonic clock."""
-        players = [self.player(bot, len(batch.bots)) for bot in batch.bots]
-        result = BatchResult()
-        is_played_singly = any(bot.name in self.played_singly for bot in batch.bots)
-        if is_played_singly or not self._try_in_step(batch, players, result):
-            for number in batch.numbers:
-                play_together(batch, [number], players, result)
-                if time.monotonic() >= deadline:
-                    break
-        for player in players:
-            player.rest()
+    def play(self, batch: Batch) -> BatchResult:
+        *_, (result,) = self.play_by_groups([batch])
         return result
 
-    def player(self, bot: Entry, seats: int) -> Player:
+    def play_by_groups(self, batches: Sequence[Batch]) -> Iterator[list[BatchResult]]:
+        """Play the batches in order, and yield all results so far after each group of games."""
+        results = [BatchResult() for _ in batches]
+        unplayed = deque(
+            Part(b, b.numbers, result) for b, result in zip(batches, results, strict=True)
+        )
+        while unplayed:
+            if self._play_group(group := self._next_group(unplayed)):
+                for _ in group:
+                    last = unplayed.popleft()
+                if rest := last.numbers[len(group[-1].numbers) :]:
+                    unplayed.appendleft(last._replace(numbers=rest))
+                yield results
+
+    def player(self, bot: Entry) -> Player:
         if bot not in self._players:
-            log = self._logs[bot.name]
-            if self._launcher is None:
-                self._players[bot] = TrustedPlayer(bot, self._limits.time, log)
-            else:
-                if len(self._players) >= max(self._most_hosts, seats):
-                    self._players.popitem(last=False)[1].stop()
-                self._players[bot] = HostedPlayer(bot, self._launcher, log)
+            self._players[bot] = player_for(
+                bot, self._start_launcher, self._limits, self._logs[bot.name]
+            )
         self._players.move_to_end(bot)
         return self._players[bot]
 
     def dismiss(self, bot: Entry) -> None:
-        """End a bot's host, and forget that it was slow."""
+        """End a bot's host, and forget all about it."""
         if player := self._players.pop(bot, None):
             player.stop()
         self.played_singly.discard(bot.name)
+        self._seconds_a_game.pop(bot.name, None)
+        self._warms_up.pop(bot.name, None)
 
     def new_logs(self) -> dict[str, bytes]:
         """Return what each bot has printed since the last call."""
@@ -89,50 +88,84 @@ class Arena(contextlib.AbstractContextManager["Arena"]):
                 self._logs_sent[name] = len(log)
         return new
 
-    def _try_in_step(self, batch: Batch, players: Sequence[Player], result: BatchResult) -> bool:
-        culprit = play_together(batch, list(batch.numbers), players, result)
-        if culprit is None:
-            return True
-        # For good: else a bot could crash whenever a batch went badly, for a second try.
-        self.played_singly.add(batch.bots[culprit].name)
-        for player in players:  # all of them have seen the dice that will be rolled again
-            player.stop()
-        return False
+    def _start_launcher(self) -> Launcher:
+        self._launcher = self._launcher or Launcher(self._limits)
+        return self._launcher
 
+    def _next_group(self, unplayed: Iterable[Part]) -> list[Part]:
+        """Return the next games that their bots can play in step, well inside the limits."""
+        room: dict[str, int] = {}
+        group: list[Part] = []
+        for part in unplayed:
+            names = [bot.name for bot in part.batch.bots]
+            room |= {name: self._games_in_step(name) for name in names if name not in room}
+            games = min(len(part.numbers), *(room[name] for name in names))
+            if not games or (group and len(room) > self._most_hosts):
+                return group or [part._replace(numbers=part.numbers[:1])]
+            group.append(part._replace(numbers=part.numbers[:games]))
+            if games < len(part.numbers):
+                break
+            room |= {name: room[name] - games for name in names}
+        return group
 
-def play_together(
-    batch: Batch, numbers: list[int], players: Sequence[Player], result: BatchResult
-) -> int | None:
-    """Play games in step, on one game's limits, and add them to the result.
+    def _games_in_step(self, name: str) -> int:
+        """It is 0 for a game alone, which is how each bot first shows how slow it is."""
+        if name in self.played_singly or name not in self._seconds_a_game:
+            return 0
+        seconds = min(_MOST_SECONDS_IN_STEP, self._limits.time / 4)
+        games = min(BATCH_GAMES, int(seconds / max(self._seconds_a_game[name], 1e-9)))
+        return games if games > 1 else 0
 
-    If a bot cannot go on in a lone game, it forfeits. Among several games there is no telling
-    which is to blame: nothing is added, and the bot's index is returned.
-    """
-    referee = Referee(batch, numbers)
-    culprit = conduct(referee, batch.bots, players)
-    if culprit is None:
-        referee.record(result, [player.cpu_used for player in players])
-    return culprit
-
-
-def conduct(referee: Referee, bots: Sequence[Entry], players: Sequence[Player]) -> int | None:
-    """Put the referee's questions to the players, and return as `play_together` does."""
-    for player, seeds in zip(players, referee.seeds(), strict=True):
-        player.begin(seeds)
-    is_playing = True
-    while is_playing:
-        is_playing = False
-        for index, player in enumerate(players):
-            if not referee.call_on(index):
-                continue
-            is_playing = True
-            try:
-                judge(referee, bots[index], player.answer(referee))
-            except (FaultError, NeedsSingleGames) as error:
-                if referee.games > 1:
-                    return index
+    def _play_group(self, group: Sequence[Part]) -> bool:
+        """Say whether its games count. If not, something has been learned for the next try."""
+        players = {bot: self.player(bot) for part in group for bot in part.batch.bots}
+        self._make_room(len(players))
+        for bot, player in players.items():
+            if player.is_cold and self._warms_up.get(bot.name):
+                self._warm_up(bot, player, group[0].batch)
+        untried = {
+            bot.name for bot, player in players.items() if player.is_cold
+        } - self._warms_up.keys()
+        played = [part._replace(result=BatchResult()) for part in group]
+        culprit = play_in_step(played, players)
+        late = {
+            part.batch.bots[index].name
+            for part in played
+            for _, index, forfeit in part.result.forfeits_by_bot()
+            if forfeit.kind == FaultKind.TIMEOUT
+        }
+        if culprit or late & untried:
+            # Each only once: else a bot could fail whenever its games went badly, for a second try.
+            self.played_singly |= {culprit.name} if culprit else set()
+            self._warms_up |= dict.fromkeys(late & untried, True)
+            for player in players.values():  # all have seen the dice that will be rolled again
                 player.stop()
-                if isinstance(error, NeedsSingleGames):  # which no honest host asks of one game
-                    error = wire.garbled("its reply is malformed")
-                penalise(referee, 0, bots[index], error.fault)
-    return None
+            return False
+        games: Counter[str] = Counter()
+        for part, finished in zip(group, played, strict=True):
+            part.result.add(finished.result)
+            for bot in part.batch.bots:
+                games[bot.name] += len(part.numbers)
+        for bot, player in players.items():
+            self._seconds_a_game[bot.name] = player.cpu_used / games[bot.name]
+            player.rest()
+        return True
+
+    def _warm_up(self, bot: Entry, player: Player, like: Batch) -> None:
+        """Play a game that counts for nothing, in which the bot can compile and fill caches."""
+        others = {
+            stand_in(seat): StandIn(State.suggested_action) for seat in range(1, len(like.bots))
+        }
+        batch = Batch((bot, *others), like.rules, secret_key("warm-up"), [0])
+        play_in_step([Part(batch, [0], BatchResult())], {bot: player, **others}, is_warm_up=True)
+        self._warms_up[bot.name] = not player.is_cold  # if even that failed, it hangs
+
+    def _make_room(self, in_use: int) -> None:
+        """End the hosts that have waited longest. Those in use come last."""
+        memory = sum([player.memory for player in self._players.values()])
+        while len(self._players) > in_use and (
+            len(self._players) > self._most_hosts or memory > self._memory
+        ):
+            _, player = self._players.popitem(last=False)
+            memory -= player.memory
+            player.stop()

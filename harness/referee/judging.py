@@ -5,23 +5,26 @@ import contextlib
 from mk_tourney.bots.questions import QUESTIONS
 from mk_tourney.engine import Action, State, notation
 from mk_tourney.engine.refusals import explain
-from mk_tourney.harness.hosts.player import NO_ACTION, Answers
+from mk_tourney.harness.hosts.player import NO_ACTION
 from mk_tourney.harness.records.entry import Entry
 from mk_tourney.harness.records.faults import Fault, FaultKind
 from mk_tourney.harness.referee.referee import Referee
 
 
-def judge(referee: Referee, bot: Entry, answers: Answers) -> None:
-    admitted = list(answers.faults)
-    for slot, code in referee.take_answers(answers.codes):
+def judge(referee: Referee, bot: Entry, codes: bytes, admitted: list[Fault]) -> None:
+    """Each NO_ACTION takes the next of the faults that the player has admitted."""
+    for slot, code in referee.take_answers(codes):
         is_admitted = code == NO_ACTION and admitted
         fault = admitted.pop(0) if is_admitted else _illegal(referee.state(slot), code)
         penalise(referee, slot, bot, fault)
 
 
 def penalise(referee: Referee, slot: int, bot: Entry, fault: Fault) -> None:
-    traceback = fault.traceback or _place(bot, referee.state(slot))
-    referee.forfeit(slot, fault._replace(traceback=traceback))
+    message = fault.message
+    if fault.kind in (FaultKind.ILLEGAL, FaultKind.WRONG_TYPE) and not fault.traceback:
+        message += _who_answered(bot, referee.state(slot))
+    message, traceback = map(bot.source.anonymous, (message, fault.traceback))
+    referee.forfeit(slot, fault._replace(message=message, traceback=traceback))
 
 
 def _illegal(state: State, code: int) -> Fault:
@@ -32,10 +35,9 @@ def _illegal(state: State, code: int) -> Fault:
     return Fault(FaultKind.ILLEGAL, "its answer is not an action at all")
 
 
-def _place(bot: Entry, state: State) -> str:
-    """A wrong answer or a sudden exit leaves no stack, so point at the method that was asked."""
+def _who_answered(bot: Entry, state: State) -> str:
+    """A wrong answer leaves no stack, so there is no line to point at."""
     for method in QUESTIONS[state.decision].method, "decide":
         if method in bot.methods:
-            file, line = bot.methods[method]
-            return f'  File "{file}", line {line}, in {method}'
+            return f" (the answer of {method}, in {bot.methods[method][0]})"
     return ""

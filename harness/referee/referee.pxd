@@ -49,9 +49,9 @@ cdef class Referee:
     cpdef list seeds(self)
     cpdef bint call_on(self, int bot) except -1
     @cython.locals(game=LiveGame)
-    cpdef tuple states(self)
+    cpdef tuple states(self, int first_slot)
     @cython.locals(game=LiveGame, asked=list, out=Buffer, at=Py_ssize_t)
-    cpdef bytes encoded(self)
+    cpdef bytes encoded(self, int first_slot)
     @cython.locals(game=LiveGame, asked=list, data=Bytes, at=Py_ssize_t, action=int)
     cpdef list take_answers(self, bytes answers)
     @cython.locals(game=LiveGame)

@@ -79,7 +79,7 @@ class LiveGame:
 class Referee:
     """Some games of a batch. Bots are known by their index at the table.
 
-    After `call_on`, it is the `Questions` for that bot.
+    After `call_on`, it has the questions for that bot, with slots from `first_slot` on.
     """
 
     def __init__(self, batch: Batch, numbers: list[int]) -> None:
@@ -112,21 +112,21 @@ class Referee:
         self._asked, self._waiting[bot] = self._waiting[bot], []
         return len(self._asked) > 0
 
-    def states(self) -> tuple[list[int], list[State]]:
+    def states(self, first_slot: int) -> tuple[list[int], list[State]]:
         slots, copies = [], []
         for game in self._asked:
-            slots.append(game.slot)
+            slots.append(first_slot + game.slot)
             copies.append(engine_state.wrap(game.table.copy()))
         return slots, copies
 
-    def encoded(self) -> bytes:
+    def encoded(self, first_slot: int) -> bytes:
         asked = self._asked
         request = bytearray(len(asked) * self._record_size)
         out: Any = request
         at = 0
         for game in asked:
-            out[at] = game.slot & 255
-            out[at + 1] = game.slot >> 8
+            out[at] = (first_slot + game.slot) & 255
+            out[at + 1] = (first_slot + game.slot) >> 8
             encoding.write(game.table, out, at + 2)
             at += self._record_size
         return bytes(request)

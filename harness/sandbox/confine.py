@@ -1,24 +1,35 @@
 """Confines a process with whichever of Landlock, seccomp and resource limits the system has."""
 
 import contextlib
+import operator
 import os
 import resource
 import sys
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from mk_tourney.harness.sandbox.file_access import FileAccess
+from mk_tourney.harness.records.limits import DISK_LIMIT
+from mk_tourney.harness.sandbox.file_access import OWN_PROCESS, FileAccess
 
 LAYERS = ("landlock", "seccomp", "limits")
 
-_MOST_OPEN_FILES = 64
+_MOST_OPEN_FILES = 256
 _WITHOUT = {
     "landlock": "read your files, the store and its seed among them",
     "seccomp": "start processes and open sockets",
-    "limits": "use any amount of memory",
+    "limits": "write files of any size",
 }
+
+
+class Grant(NamedTuple):
+    """What one process may do besides reading Python. Paths are of files or whole folders."""
+
+    readable: Sequence[str] = ()
+    writable: Sequence[str] = ()
+    executable: Sequence[str] = ()
+    may_fork: bool = False
 
 
 class Sandbox:
@@ -27,30 +38,28 @@ class Sandbox:
     def __init__(self, access: FileAccess) -> None:
         self._access = access
         self._filter: Any = None
-        held = {"landlock": _works(lambda: _restrict_files(FileAccess()))}
+        held = {"landlock": _works(lambda: _restrict_files(FileAccess(), Grant()))}
         with contextlib.suppress(ImportError, RuntimeError, OSError):  # no libseccomp, or no Linux
             from mk_tourney.harness.sandbox import syscalls
 
             self._filter = syscalls.build_filter(held["landlock"])
-        held["seccomp"] = self._filter is not None and _works(self._restrict_calls)
-        held["limits"] = _works(partial(_limit_resources, 1024))
+        held["seccomp"] = self._filter is not None and _works(lambda: self._restrict_calls(Grant()))
+        held["limits"] = _works(_limit_resources)
         self.layers = tuple(layer for layer in LAYERS if held[layer])
 
-    def confine(self, own_files: Path | None, memory_limit: int) -> None:
+    def confine(self, grant: Grant) -> None:
         """Confine this process for good. It must have no other thread yet."""
-        if own_files:
-            self._access.allow(own_files)
         if "limits" in self.layers:
-            _limit_resources(memory_limit)
+            _limit_resources()
         if "landlock" in self.layers:
-            _restrict_files(self._access)
+            _restrict_files(self._access, grant)
         if "seccomp" in self.layers:
-            self._restrict_calls()
+            self._restrict_calls(grant)
 
-    def _restrict_calls(self) -> None:
+    def _restrict_calls(self, grant: Grant) -> None:
         from mk_tourney.harness.sandbox import syscalls
 
-        syscalls.enforce(self._filter)
+        syscalls.enforce(self._filter, bool(grant.executable), grant.may_fork)
 
 
 def shortfall(layers: Iterable[str]) -> str | None:
@@ -79,13 +88,21 @@ def _works(confine: Callable[[], None]) -> bool:
     return os.waitpid(child, 0)[1] == 0
 
 
-def _restrict_files(allowed: FileAccess) -> None:
+def _restrict_files(allowed: FileAccess, grant: Grant) -> None:
     from landlockpy import AccessFS, Ruleset, Scope
+
+    changes = "WRITE_FILE TRUNCATE MAKE_REG MAKE_DIR REMOVE_FILE REMOVE_DIR REFER"
+    write = reduce(operator.or_, (AccessFS[name] for name in changes.split()))
+    own = [*grant.readable, *grant.writable, *grant.executable]
 
     with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
         grants = [
             *((path, AccessFS.READ_FILE) for path in allowed.whole),
             *((path, AccessFS.READ_DIR) for path in allowed.listable),
+            *((path, AccessFS.READ_FILE) for path in (*own, *OWN_PROCESS)),
+            *((path, AccessFS.READ_DIR) for path in own if Path(path).is_dir()),
+            *((path, write) for path in grant.writable),
+            *((path, AccessFS.EXECUTE) for path in grant.executable),
             (os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE),
         ]
         for path, access in grants:
@@ -94,13 +111,13 @@ def _restrict_files(allowed: FileAccess) -> None:
         rules.restrict()
 
 
-def _limit_resources(memory_limit: int) -> None:
-    # The limit is on address space, of which Python and numpy have already reserved much.
-    pages = int(Path("/proc/self/statm").read_text().split()[0])
+def _limit_resources() -> None:
+    # Memory is watched from outside. Should the machine run out between two looks, this goes first.
+    with contextlib.suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")
     limits = {
-        resource.RLIMIT_AS: pages * resource.getpagesize() + (memory_limit << 20),
         resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_FSIZE: 0,
+        resource.RLIMIT_FSIZE: DISK_LIMIT,
         resource.RLIMIT_NOFILE: _MOST_OPEN_FILES,
     }
     for kind, most in limits.items():

@@ -7,11 +7,13 @@ import sysconfig
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-# Shared libraries and time zones. Never /proc, which shows other processes' arguments.
+# Shared libraries, time zones and the processor. Never all of /proc, which shows other processes.
 _SYSTEM = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/zoneinfo"),
-    *("/etc/ld.so.cache", "/etc/localtime", "/dev/urandom", "/dev/zero"),
+    *("/etc/ld.so.cache", "/etc/localtime", "/dev/urandom", "/dev/zero", "/dev/random"),
+    *("/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
 )
+OWN_PROCESS = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status")
 _MODULE_SUFFIXES = (".py", ".so")
 _METADATA_SUFFIXES = (".dist-info", ".egg-info", ".libs")
 _NAMESPACE_DEPTH = 2
@@ -46,19 +48,19 @@ class FileAccess:
             if any(entry.resolve().is_relative_to(folder) for folder in installed):
                 continue
             if entry.is_file():  # a zip of modules
-                self.allow(entry)
+                self._allow(entry)
             elif entry.is_dir():
                 # Such a folder may be a whole checkout, so only what can be imported is opened.
                 self.listable.append(str(entry))
                 for path in self._importable(entry, _NAMESPACE_DEPTH):
-                    self.allow(path)
+                    self._allow(path)
                     if (path / "__init__.py").is_symlink():  # an editable install's tree of links
-                        self.allow((path / "__init__.py").resolve().parent)
+                        self._allow((path / "__init__.py").resolve().parent)
         # Each path adds to the time that confining takes, so those inside others are dropped.
         real = {Path(path).resolve() for path in self.whole}
         self.whole = sorted(str(path) for path in real if real.isdisjoint(path.parents))
 
-    def allow(self, path: Path) -> None:
+    def _allow(self, path: Path) -> None:
         if path.is_dir():
             self.listable.append(str(path))
             self.whole += self._open_parts(path)

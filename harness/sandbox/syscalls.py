@@ -3,7 +3,9 @@
 import errno
 import fcntl
 import os
+import socket
 import termios
+from functools import partial
 from typing import Any
 
 import pyseccomp as seccomp
@@ -20,9 +22,23 @@ _HARMLESS = """
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
     nanosleep clock_nanosleep clock_nanosleep_time64 clock_getres gettimeofday time times getrusage
     getpid getppid gettid getuid geteuid getgid getegid getrlimit ugetrlimit getrandom uname sysinfo
+    chdir fchdir umask statfs fstatfs getresuid getresgid getgroups getpgrp capget arch_prctl
+    eventfd2 timerfd_create timerfd_settime sendto recvfrom sendmsg recvmsg shutdown getsockname
+    sched_getaffinity sched_getparam sched_getscheduler pkey_alloc pkey_free pkey_mprotect mincore
 """
+# Landlock confines these to the folders that may be written.
+_CHANGING_FILES = """
+    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 link linkat pwrite64 ftruncate
+    fallocate fsync fdatasync msync flock sendfile copy_file_range
+"""
+_FORKING = "clone fork vfork wait4 waitid"
+# Compilers insist on these. Landlock does not guard them, so they succeed and do nothing.
+_IGNORED_IN_BUILDS = "chmod fchmod fchmodat utimensat"
 _CLONE_THREAD = 0x10000
 _FCNTL = ("F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL")
+_LOCKS = ("F_GETLK", "F_SETLK", "F_SETLKW")
+_PR_SET_NAME = 15
+_SOCKET_KIND = 0xF
 _IOCTL = ("TCGETS", "TIOCGWINSZ", "FIONBIO", "FIONREAD", "FIOCLEX", "FIONCLEX")
 _FIRST_PRIVILEGED_ADVICE = 100
 _FIXED_CLOCKS = 16  # other ids name the CPU clocks of other processes
@@ -31,19 +47,14 @@ _FIXED_CLOCKS = 16  # other ids name the CPU clocks of other processes
 def build_filter(landlock_guards_files: bool) -> Any:
     """Return the filter to share. Each process completes its own copy with `enforce`."""
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
-
-    def allow(call: str, *conditions: Arg) -> None:
-        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) >= 0:  # else not on this machine
-            rules.add_rule(seccomp.ALLOW, call, *conditions)
-
-    for call in _HARMLESS.split():
-        allow(call)
+    allow = partial(_add, rules, seccomp.ALLOW)
+    allow(_HARMLESS + _CHANGING_FILES * landlock_guards_files)
     for call, flags in ("open", 1), ("openat", 2):
         allow(call, Arg(flags, MASKED_EQ, os.O_ACCMODE | os.O_CREAT | os.O_TRUNC, os.O_RDONLY))
-        if landlock_guards_files:  # which lets /dev/null alone be written
+        if landlock_guards_files:
             allow(call, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_WRONLY))
             allow(call, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_RDWR))
-    for command in _FCNTL:  # not F_SETOWN, which sends signals, nor locks
+    for command in _FCNTL + _LOCKS:  # not F_SETOWN, which sends signals
         allow("fcntl", Arg(1, EQ, getattr(fcntl, command)))
     for command in _IOCTL:
         allow("ioctl", Arg(1, EQ, getattr(termios, command)))
@@ -51,14 +62,23 @@ def build_filter(landlock_guards_files: bool) -> Any:
     # Its flags cannot be inspected. ENOSYS makes the C library fall back on clone.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
     allow("prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))
-    allow("sched_getaffinity", Arg(0, EQ, 0))
+    allow("prctl", Arg(0, EQ, _PR_SET_NAME))
+    for kind in socket.SOCK_STREAM, socket.SOCK_SEQPACKET:  # each end reaches only the other
+        allow("socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, _SOCKET_KIND, kind))
     allow("madvise", Arg(2, LT, _FIRST_PRIVILEGED_ADVICE))
     allow("clock_gettime", Arg(0, LT, _FIXED_CLOCKS))
     allow("clock_gettime64", Arg(0, LT, _FIXED_CLOCKS))
     return rules
 
 
-def enforce(rules: Any) -> None:
-    for call in "kill", "tgkill", "sched_getaffinity":
-        rules.add_rule(seccomp.ALLOW, call, Arg(0, EQ, os.getpid()))
+def enforce(rules: Any, may_execute: bool, may_fork: bool) -> None:
+    _add(rules, seccomp.ALLOW, "kill tgkill", Arg(0, EQ, os.getpid()))
+    _add(rules, seccomp.ALLOW, "execve " * may_execute + _FORKING * may_fork)
+    _add(rules, seccomp.ERRNO(0), _IGNORED_IN_BUILDS * may_fork)
     rules.load()
+
+
+def _add(rules: Any, action: int, calls: str, *conditions: Arg) -> None:
+    for call in calls.split():
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) >= 0:  # else not on this machine
+            rules.add_rule(action, call, *conditions)

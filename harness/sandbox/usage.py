@@ -1,14 +1,29 @@
 """What a process is doing, as the kernel sees it. Its own word on that is worth nothing."""
 
 import contextlib
+import math
+import os
+import re
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
 _IS_LINUX = sys.platform == "linux"
+_STATUS = re.compile(rb"\n(VmHWM|VmRSS|RssFile|Threads):\s*(\d+)")
+_DEEPEST_FOLDER = 64
+_BLOCK = 4096
 _WORKING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+
+
+class Size(NamedTuple):
+    """Memory is in bytes, and is what it really uses, less libraries that processes share."""
+
+    memory: int = 0
+    peak_memory: int = 0
+    threads: int = 0
 
 
 class Usage:
@@ -18,7 +33,6 @@ class Usage:
         self._process, self._has_proc = psutil.Process(pid), has_proc
         self._clock = ~pid << 3 | 2  # what clock_getcpuclockid returns
         self._cpu = self._cpu_at_last_look = 0.0
-        self._memory_at_start = self._status("VmSize")
 
     def cpu_seconds(self) -> float:
         try:  # not `suppress`: this runs for every message
@@ -40,23 +54,46 @@ class Usage:
                 )
         return self._cpu > before
 
-    def threads(self) -> int:
-        with contextlib.suppress(psutil.Error):
-            return int(self._process.num_threads())
-        return 0
+    def size(self) -> Size:
+        with contextlib.suppress(OSError, KeyError, psutil.Error):
+            if not self._has_proc:
+                memory = self._process.memory_info().rss
+                return Size(memory, memory, self._process.num_threads())
+            with open(f"/proc/{self._process.pid}/status", "rb") as status:  # noqa: PTH123
+                figures = {key: int(value) for key, value in _STATUS.findall(status.read())}
+            now, peak = (figures[key] - figures[b"RssFile"] << 10 for key in (b"VmRSS", b"VmHWM"))
+            return Size(now, peak, figures[b"Threads"])
+        return Size()
 
-    def resident_memory(self) -> int:
-        with contextlib.suppress(psutil.Error):
-            return int(self._process.memory_info().rss)
-        return 0
+    def size_with_children(self) -> Size:
+        """It leads a process group, which no child can leave."""
+        sizes = [Size()]
+        for pid in psutil.pids():
+            with contextlib.suppress(OSError, psutil.Error):
+                if os.getpgid(pid) == self._process.pid:
+                    sizes.append(Usage(pid).size())
+        return Size(*map(sum, zip(*sizes, strict=True)))
 
-    def peak_memory(self) -> int:
-        """Return the most bytes that it has had, as the memory limit counts them."""
-        peak = self._status("VmPeak")
-        return peak - self._memory_at_start if peak else self.resident_memory()
+    def unnamed_bytes(self) -> int:
+        """Return the size of the files that it has deleted, and keeps open."""
+        total = 0
+        for descriptor in Path(f"/proc/{self._process.pid}/fd").glob("*"):
+            with contextlib.suppress(OSError):
+                status = descriptor.stat()
+                total += 0 if status.st_nlink else 512 * status.st_blocks
+        return total
 
-    def _status(self, field: str) -> int:
-        with contextlib.suppress(OSError, IndexError):
-            status = Path(f"/proc/{self._process.pid}/status").read_bytes()
-            return int(status.split(f"{field}:".encode())[1].split()[0]) << 10
-        return 0
+
+def bytes_in(folder: str | Path, depth: int = 0) -> float:
+    """Return the room that a folder takes: no end of it, if some cannot be looked at."""
+    total = 0.0 if depth < _DEEPEST_FOLDER else math.inf
+    try:
+        for entry in os.scandir(folder) if depth < _DEEPEST_FOLDER else ():
+            if entry.is_dir(follow_symlinks=False):
+                total += bytes_in(entry.path, depth + 1)
+            total += max(_BLOCK, 512 * entry.stat(follow_symlinks=False).st_blocks)
+    except PermissionError:
+        return math.inf
+    except OSError:
+        pass  # it changed meanwhile
+    return total

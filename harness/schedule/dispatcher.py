@@ -11,7 +11,7 @@ from mk_tourney.harness.records.games import BATCH_GAMES, Batch, BatchResult
 from mk_tourney.harness.schedule.forfeits import ForfeitCounter, Place
 
 _MOST_GAMES_A_TASK = 8 * BATCH_GAMES
-_MOST_BATCHES_A_TASK = 64
+_FEWEST_BATCHES_A_TASK = 16
 _FEWEST_GAMES_A_TASK = 2
 
 
@@ -19,13 +19,14 @@ _FEWEST_GAMES_A_TASK = 2
 class Job:
     match: int  # its index in the schedule
     batch: Batch
+    is_slow: bool = False  # a worker has run out of time in it
 
     @property
     def place(self) -> Place:
         return Place(self.match, self.batch.numbers[0])
 
     def with_numbers(self, numbers: Sequence[int]) -> "Job":
-        return Job(self.match, replace(self.batch, numbers=numbers))
+        return Job(self.match, replace(self.batch, numbers=numbers), is_slow=True)
 
 
 class Finished(NamedTuple):
@@ -56,7 +57,7 @@ class _Queue:
 
     def put_back(self, job: Job, games_taken: int) -> None:
         if numbers := job.batch.numbers[games_taken:]:
-            rest = job.with_numbers(numbers)
+            rest = job.with_numbers(numbers) if games_taken else job
             heapq.heappush(self._returned, (rest.place, rest))
             self.games += len(numbers)
 
@@ -67,6 +68,7 @@ class Dispatcher:
         self._task_numbers = itertools.count()
         self._in_flight: dict[int, list[Job]] = {}
         self._played_singly: frozenset[str] = frozenset()
+        self._most_batches = _FEWEST_BATCHES_A_TASK
 
     def play(
         self, jobs: Iterator[Job], games: int = 0, forfeits: ForfeitCounter | None = None
@@ -89,7 +91,7 @@ class Dispatcher:
         while len(self._in_flight) < capacity:
             # Long tasks save messages and host starts; short ones at the end keep all cores busy.
             wanted = min(_MOST_GAMES_A_TASK, queue.games // (2 * capacity))
-            jobs = list(itertools.islice(self._take_from(queue, wanted), _MOST_BATCHES_A_TASK))
+            jobs = list(itertools.islice(self._take_from(queue, wanted), self._most_batches))
             if not jobs:
                 return
             number = next(self._task_numbers)
@@ -100,8 +102,7 @@ class Dispatcher:
     def _take_from(self, queue: _Queue, games: int) -> Iterator[Job]:
         games = max(games, _FEWEST_GAMES_A_TASK)
         while games > 0 and (job := queue.pop()):
-            # Games that are played one at a time can be shared out one at a time.
-            if any(bot.name in self._played_singly for bot in job.batch.bots):
+            if job.is_slow:  # and so worth sharing out
                 queue.put_back(job, games)
                 job = job.with_numbers(job.batch.numbers[:games])
             games -= len(job.batch.numbers)
@@ -111,6 +112,8 @@ class Dispatcher:
         self._played_singly |= task.played_singly
         jobs = self._in_flight.pop(task.number)
         played = list(zip(jobs, task.results, strict=False))
+        # What a worker does not get to was sent for nothing.
+        self._most_batches = max(_FEWEST_BATCHES_A_TASK, 4 * len(played))
         for job in jobs[len(played) :]:
             queue.put_back(job, 0)
         for job, result in played:

@@ -5,9 +5,11 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
-from mk_tourney.harness.records.text import printable
+from mk_tourney.harness.records.text import counted, printable
 from mk_tourney.harness.sandbox.confine import shortfall
 
+_FIRST_ESTIMATE_AFTER = 5.0  # seconds of play
+_LONG_RUN = 30.0  # seconds
 _LINE_EVERY = 15.0  # seconds, where there is no terminal to draw a bar on
 
 
@@ -17,6 +19,8 @@ class Progress:
         self._bar: Any = None
         self._has_warned_of_sandbox = False
         self._started = self._last_line = time.monotonic()
+        self._first_games: tuple[float, int] | None = None  # when they came, and how many
+        self._has_estimated = False
         self._left = 0
         self.played = 0
 
@@ -57,16 +61,24 @@ class Progress:
     def advance(self, games: int) -> None:
         self.played += games
         self._left -= games
+        now = time.monotonic()
+        # The pace is taken from here on, because the first games wait for workers and imports.
+        since, before = self._first_games = self._first_games or (now, self.played)
         if self._bar is not None:
             self._bar.update(games)
-        elif self._left > 0 and time.monotonic() - self._last_line >= _LINE_EVERY:
-            self._last_line = time.monotonic()
-            minutes, seconds = divmod(round(self._left * self.seconds / self.played), 60)
-            self.say(f"{self._left:,} games to go, about {minutes}:{seconds:02} left.")
+        if now - since < _FIRST_ESTIMATE_AFTER or self.played == before:
+            return
+        left = self._left * (now - since) / (self.played - before)
+        if not self._has_estimated and left > _LONG_RUN:
+            self._has_estimated, self._last_line = True, now
+            self.say(f"This will take about {_duration(left)}. Ctrl-C stops it, and loses nothing.")
+        elif self._bar is None and self._left > 0 and now - self._last_line >= _LINE_EVERY:
+            self._last_line = now
+            self.say(f"{self._left:,} games to go, about {_duration(left)} left.")
 
     def status(self, text: str) -> None:
         """Show a line that replaces the last one, for work of no known length."""
-        if sys.stderr.isatty():
+        if sys.stderr.isatty() and not self._quiet:
             if self._bar is None:
                 from tqdm import tqdm
 
@@ -87,3 +99,17 @@ class Progress:
             print(printable(text), file=sys.stderr, flush=True)
         else:
             self._bar.write(printable(text), file=sys.stderr)
+
+
+def _duration(seconds: float) -> str:
+    """
+    >>> _duration(45), _duration(200), _duration(9000)
+    ('45 seconds', '3 minutes', '2.5 hours')
+    """
+    if seconds >= 7200:
+        return f"{seconds / 3600:.1f} hours"
+    return (
+        counted(round(seconds / 60), "minute")
+        if seconds >= 90
+        else counted(round(seconds), "second")
+    )

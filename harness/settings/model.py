@@ -44,9 +44,11 @@ class Settings:
     memory_limit: int = _setting(
         Limits.memory, partial(values.whole_number, least=16, most=1 << 20), "last run"
     )
+    load_limit: float = _setting(Limits.load, values.seconds, "last run")
     trusted: bool = _setting(False, values.switch, "last run")
     require_sandbox: bool = _setting(False, values.switch)
     bots: tuple[str, ...] = _setting((), values.bots)
+    names: Path | None = _setting(None, values.path)
     out: Path = _setting(Path(), values.path)
     workers: int | None = _setting(None, _from_1_to(MAX_WORKERS))
     scheduler: str | None = _setting(None, values.scheduler_address)
@@ -55,7 +57,9 @@ class Settings:
 
     @property
     def limits(self) -> Limits:
-        return Limits(self.time_limit, self.memory_limit, self.trusted, self.require_sandbox)
+        return Limits(
+            self.time_limit, self.memory_limit, self.trusted, self.require_sandbox, self.load_limit
+        )
 
     def to_store(self, kept: Kept) -> dict[str, Any]:
         plain = vars(self) | {"rules": self.rules.to_dict()}

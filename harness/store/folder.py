@@ -3,7 +3,7 @@
 import contextlib
 import fcntl
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from mk_tourney.harness.store.last_run import stored_settings
 from mk_tourney.harness.store.logs import BotLogs
 
 _IGNORED = (f"{STORE_NAME}*", "logs/")
+NAMES_FILE = "private-names.csv"
 
 
 @contextlib.contextmanager
@@ -27,7 +28,7 @@ def open_store(settings: Settings) -> Iterator[Store]:
         BotLogs(settings.out).remove()
     if file.exists():
         _require_same_tournament(settings, file)
-    _keep_secrets_out_of_git(settings.out)
+    _keep_out_of_git(settings.out, _IGNORED)
     if not file.exists():
         create(file, settings.with_a_seed().to_store("for good"))
     with explained(file), contextlib.closing(open_to_write(file)) as database:
@@ -38,6 +39,13 @@ def open_store(settings: Settings) -> Iterator[Store]:
 def read_store(file: Path) -> Iterator[Store]:
     with explained(file), contextlib.closing(open_to_read(file)) as database:
         yield Store(file, database)
+
+
+def write_private_names(folder: Path, table: str) -> Path:
+    _keep_out_of_git(folder, [NAMES_FILE])
+    (file := folder / NAMES_FILE).touch(mode=0o600)
+    file.write_text(table, "utf-8-sig", "replace")  # with the mark that Excel needs
+    return file
 
 
 @contextlib.contextmanager
@@ -87,10 +95,10 @@ def _told(value: Any) -> str:
     return "+".join(value) if isinstance(value, list) else str(value).lower()
 
 
-def _keep_secrets_out_of_git(folder: Path) -> None:
+def _keep_out_of_git(folder: Path, patterns: Iterable[str]) -> None:
     file = folder / ".gitignore"
     present = file.read_bytes() if file.exists() else b""
-    if lacking := [line for line in _IGNORED if line.encode() not in present.split()]:
+    if lacking := [line for line in patterns if line.encode() not in present.split()]:
         with file.open("a") as stream:
             stream.write("\n" if present and not present.endswith(b"\n") else "")
             stream.write("".join(f"{line}\n" for line in lacking))

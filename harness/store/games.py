@@ -215,7 +215,8 @@ class Store:
 
 
 def _spelt(limits: Limits) -> str:
-    return f"{limits.time:g} s, {limits.memory} MiB{', trusted' if limits.trusted else ''}"
+    load = f", {limits.load:g} s to load" * (limits.load != Limits.load)
+    return f"{limits.time:g} s, {limits.memory} MiB{', trusted' * limits.trusted}{load}"
 
 
 def label_of(table: Table, fingerprints: Mapping[str, str]) -> str:

@@ -1,7 +1,7 @@
 """What a run leaves in the store about itself, so that its report can be made again without it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 
 import msgspec
@@ -35,6 +35,7 @@ class LastRun:
     failures: list[tuple[str, str]]  # the name and the reason of each entry that failed to load
     version: str
     disqualified: list[Disqualification] | None = None  # version 0.1 did not store them
+    languages: dict[str, str] = field(default_factory=dict)  # by name
 
     @staticmethod
     def of(settings: Settings, entries: Sequence[Entry]) -> "LastRun":
@@ -46,6 +47,7 @@ class LastRun:
             failures=sorted((entry.name, entry.reason) for entry in entries if entry.fault),
             version=version("mk-tourney"),
             disqualified=[],
+            languages={bot.name: bot.language for bot in bots},
         )
 
     @staticmethod

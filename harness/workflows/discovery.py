@@ -1,11 +1,11 @@
-"""Finds the field: which bots load, under which names, and which fail and why.
+"""Finds the entries: which load, under which names, and which fail and why.
 
-Each source is imported in a host of its own, never in this process.
+Each is loaded in a host of its own, never in this process.
 """
 
 import contextlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -13,17 +13,20 @@ from pathlib import Path
 
 from mk_tourney.engine.errors import did_you_mean
 from mk_tourney.harness.entries import sources
-from mk_tourney.harness.entries.arguments import is_path, no_bots_in, sources_of
-from mk_tourney.harness.entries.files import UnreadableSource, fingerprint, private_copy
+from mk_tourney.harness.entries.arguments import is_path, no_bots_in, submissions_for
+from mk_tourney.harness.entries.chosen_names import matching, read_names
+from mk_tourney.harness.entries.clashes import with_own_names
 from mk_tourney.harness.entries.names import folded, house_names
-from mk_tourney.harness.entries.skipped import skipped_in
-from mk_tourney.harness.entries.sources import real_path
+from mk_tourney.harness.entries.reader import Reader
+from mk_tourney.harness.entries.submission import Submission
 from mk_tourney.harness.hosts.description import entries_in
 from mk_tourney.harness.hosts.launcher import Launcher
 from mk_tourney.harness.records.entry import Entry, Source
-from mk_tourney.harness.records.errors import TourneyError, UsageError
+from mk_tourney.harness.records.errors import Refused, TourneyError, UsageError
+from mk_tourney.harness.records.faults import FaultError
 from mk_tourney.harness.records.limits import MAX_BOTS, Limits
 from mk_tourney.harness.records.text import listed
+from mk_tourney.harness.schedule.progress import Progress
 
 _LOADING_AT_ONCE = 8  # more than the cores, so that imports that hang wait side by side
 
@@ -31,12 +34,12 @@ _LOADING_AT_ONCE = 8  # more than the cores, so that imports that hang wait side
 class Finder(contextlib.AbstractContextManager["Finder"]):
     """Loads each source at most once. The bots' private copies last until its `with` block ends."""
 
-    def __init__(self, limits: Limits) -> None:
-        self._launcher = Launcher(limits)
+    def __init__(self, limits: Limits, progress: Progress | None = None) -> None:
+        self._launcher, self._progress = Launcher(limits), progress or Progress(quiet=True)
         self._confined: Launcher | None = None
-        self._loaded: dict[tuple[Path, str], list[Entry]] = {}
-        self.logs: dict[str, bytes] = {}  # what those that failed to load printed
-        self.skipped: list[str] = []  # what looked like a bot, and why it is none
+        self._reader = Reader(self._launcher.folder)
+        self._loaded: dict[Submission, list[Entry]] = {}
+        self.logs: dict[Source, bytes] = {}  # what those that failed to load printed
 
     def __exit__(self, *error: object) -> None:
         for launcher in filter(None, [self._launcher, self._confined]):
@@ -46,22 +49,36 @@ class Finder(contextlib.AbstractContextManager["Finder"]):
     def layers(self) -> tuple[str, ...]:
         return self._launcher.layers
 
+    @property
+    def skipped(self) -> list[str]:
+        return list(dict.fromkeys(self._reader.skipped))
+
+    def field(self, wanted: Sequence[str], names_file: Path | None = None) -> list[Entry]:
+        """Return what the arguments name, each under a name of its own."""
+        names = read_names(names_file) if names_file else {}
+        entries, chosen = self.find(wanted), {}
+        for source, meant in matching(entries, names):
+            if len(meant) == 1:
+                chosen[meant[0]] = names[source]
+            else:
+                self._progress.warn(
+                    f"{source} in {names_file} fits {len(meant)} entries, and names none."
+                )
+        return with_own_names(entries, chosen)
+
     def find(self, wanted: Sequence[str]) -> list[Entry]:
         """Return what the arguments name, each once, without looking for clashes."""
         if not wanted:
-            self.skipped += skipped_in(sources.SUBMITTED)
-            return _within_limit(self._load(sources.default_sources()))
+            return _within_limit(self._load(sources.default_submissions(self._reader)))
         if len(wanted) > MAX_BOTS:
             raise _too_many(len(wanted))
-        at_paths = {argument: sources_of(argument) for argument in wanted if is_path(argument)}
-        self.skipped += [miss for path in at_paths for miss in skipped_in(Path(path))]
-        self._load([source for offered in at_paths.values() for source in offered])
+        at_paths = {path: submissions_for(path, self._reader) for path in wanted if is_path(path)}
+        self._load([submission for found in at_paths.values() for submission in found])
         entries = []
         for argument in wanted:
-            found = (
+            entries += (
                 self._load(at_paths[argument]) if argument in at_paths else self._named(argument)
             )
-            entries += found
         return _within_limit(list(dict.fromkeys(entries)))
 
     def one(self, argument: str) -> Entry:
@@ -80,8 +97,12 @@ class Finder(contextlib.AbstractContextManager["Finder"]):
     def _named(self, name: str) -> list[Entry]:
         # Most bots are named after their files: look there before importing everything.
         is_house_name = folded(name) in house_names()
-        at_hand = sources.house_sources() if is_house_name else sources.default_sources()
-        likely = [source for source in at_hand if folded(source.stem) == folded(name)]
+        at_hand = (
+            sources.house_submissions()
+            if is_house_name
+            else sources.default_submissions(self._reader)
+        )
+        likely = [found for found in at_hand if folded(found.source.stem) == folded(name)]
         for load, candidates in (self._load, likely), (self._load_confined, at_hand):
             entries = load(candidates)
             if matches := [entry for entry in entries if folded(entry.name) == folded(name)]:
@@ -94,41 +115,42 @@ class Finder(contextlib.AbstractContextManager["Finder"]):
             hint = f" (did you mean the file {name}.py?)"
         raise UsageError(f"no bot is named {name[:100]!r}{hint}. `mk-tourney bots` lists them.")
 
-    def _load_confined(self, offered: Iterable[Source]) -> list[Entry]:
+    def _load_confined(self, offered: Sequence[Submission]) -> list[Entry]:
         """--trusted speaks for the bots that were named, not for all that a search would import."""
         if not self._launcher.limits.trusted:
             return self._load(offered)
         self._confined = self._confined or Launcher(replace(self._launcher.limits, trusted=False))
         return self._load(offered, self._confined)
 
-    def _load(self, offered: Iterable[Source], launcher: Launcher | None = None) -> list[Entry]:
-        by_place = {(real_path(source.path), source.entry_point): source for source in offered}
-        if len(by_place) > MAX_BOTS:
-            raise _too_many(len(by_place))
-        new = [place for place in by_place if place not in self._loaded]
+    def _load(self, offered: Sequence[Submission], launcher: Launcher | None = None) -> list[Entry]:
+        distinct = list(dict.fromkeys(offered))
+        if len(distinct) > MAX_BOTS:
+            raise _too_many(len(distinct))
+        new = [submission for submission in distinct if submission not in self._loaded]
         _ = self.layers
-        describe = partial(self._describe, launcher or self._launcher)
         threads = ThreadPoolExecutor(_LOADING_AT_ONCE)
         try:
-            described = threads.map(describe, [by_place[place] for place in new])
-            self._loaded.update(zip(new, described, strict=True))
+            described = threads.map(partial(self._describe, launcher or self._launcher), new)
+            for done, submission in enumerate(new):
+                if len(new) > _LOADING_AT_ONCE:
+                    self._progress.status(f"Loaded {done} of {len(new)} entries.")
+                self._loaded[submission] = next(described)
         finally:
+            self._progress.close()
             threads.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for imports
-        return [entry for place in by_place for entry in self._loaded[place]]
+        return [entry for submission in distinct for entry in self._loaded[submission]]
 
-    def _describe(self, launcher: Launcher, source: Source) -> list[Entry]:
+    def _describe(self, launcher: Launcher, submission: Submission) -> list[Entry]:
+        source, log = submission.source, bytearray()
         try:
-            source = private_copy(source, launcher.folder)
-        except UnreadableSource as error:
-            return [Entry.refused(source, str(error))]
-        except OSError as error:
-            if not source.path or not str(error.filename).startswith(source.path):
-                raise  # no room for the copy: that is not the entry's fault
-            return [Entry.refused(source, f"cannot read {error.filename}: {error.strerror}")]
-        log = bytearray()
-        entries = entries_in(source, fingerprint(source), launcher, log)
+            source = submission.copied_to(launcher.folder)
+            entries = entries_in(source, launcher, log)
+        except Refused as refusal:
+            entries = [Entry.refused(source, str(refusal))]
+        except FaultError as error:
+            entries = [Entry(source.stem, source, fault=error.fault)]
         if entries[0].fault:
-            self.logs[source.stem] = bytes(log)
+            self.logs[source] = bytes(log)
         return entries
 
 

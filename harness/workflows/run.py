@@ -9,12 +9,13 @@ from mk_tourney.engine import COMPILED
 from mk_tourney.harness.analysis.leaderboard import Tournament
 from mk_tourney.harness.analysis.report import Report
 from mk_tourney.harness.analysis.reporting import make_report
-from mk_tourney.harness.entries.clashes import without_clashes
+from mk_tourney.harness.entries.files import real_path
 from mk_tourney.harness.entries.names import folded, house_names
-from mk_tourney.harness.entries.sources import real_path
+from mk_tourney.harness.entries.submission import PROGRAM_FILE
 from mk_tourney.harness.executors.choice import executor_for
 from mk_tourney.harness.formats.format import Format
 from mk_tourney.harness.publish.folder import check_folder, remove_published, write_folder
+from mk_tourney.harness.publish.spreadsheet import names_csv
 from mk_tourney.harness.records.entry import Entry
 from mk_tourney.harness.records.errors import TourneyError, UsageError
 from mk_tourney.harness.records.limits import Limits
@@ -28,7 +29,7 @@ from mk_tourney.harness.schedule.schedule import Schedule
 from mk_tourney.harness.schedule.scheduler import Scheduler
 from mk_tourney.harness.settings.model import Settings
 from mk_tourney.harness.store.file import explained
-from mk_tourney.harness.store.folder import locked, open_store
+from mk_tourney.harness.store.folder import NAMES_FILE, locked, open_store, write_private_names
 from mk_tourney.harness.store.games import Store
 from mk_tourney.harness.store.last_run import LastRun, stored_settings
 from mk_tourney.harness.store.logs import BotLogs
@@ -49,8 +50,8 @@ class TooFewLeft(TourneyError):
 
 def run(settings: Settings, progress: Progress) -> Report:
     """Play the games that the folder's store lacks, and publish the leaderboard there."""
-    with Finder(settings.limits) as finder:
-        entries = without_clashes(finder.find(settings.bots))
+    with Finder(settings.limits, progress) as finder:
+        entries = finder.field(settings.bots, settings.names)
         bots = {entry.name: entry for entry in entries if not entry.fault}
         _require_full_table(settings, entries)
         _require_out_of_reach(settings.out, bots.values())
@@ -64,8 +65,10 @@ def run(settings: Settings, progress: Progress) -> Report:
                 this_run = LastRun.of(replace(settings, seed=stored_settings(store).seed), entries)
                 progress.say(size)
                 _announce(settings, this_run.settings.seed, entries, finder, progress)
+                _write_names(settings, entries, progress)
+                logs = {entry.name: finder.logs.get(entry.source, b"") for entry in entries}
                 with explained(store.file):
-                    report = _play(this_run, bots, finder.logs, store, progress)
+                    report = _play(this_run, bots, logs, store, progress)
                 write_folder(report, settings.out)
     if not report.board.games:
         raise TooFewLeft(report)
@@ -133,13 +136,25 @@ def _require_full_table(settings: Settings, entries: Sequence[Entry]) -> None:
 
 
 def _require_out_of_reach(folder: Path, bots: Iterable[Entry]) -> None:
-    own_folders = {real_path(bot.source.original) for bot in bots if bot.source.original}
-    for readable in [*installed_folders(), *own_folders]:
-        if real_path(folder).is_relative_to(readable):
-            raise UsageError(
-                f"{folder} lies in {readable}, where a bot could read the seed. "
-                "Choose another --out."
-            )
+    """A tournament's folder is left out of a bot's files, unless it is their very top."""
+    packages = [
+        bot.source.original
+        for bot in bots
+        if Path(bot.source.main).name in (PROGRAM_FILE, "__init__.py")
+    ]
+    is_a_bots = real_path(folder) in map(real_path, filter(None, packages))
+    if is_a_bots or any(map(real_path(folder).is_relative_to, installed_folders())):
+        raise UsageError(f"in {folder} a bot could read the seed. Choose another --out.")
+
+
+def _write_names(settings: Settings, entries: Sequence[Entry], progress: Progress) -> None:
+    """Tell the organiser who is who, if the names do not."""
+    is_hers = settings.names and real_path(settings.names) == real_path(settings.out / NAMES_FILE)
+    if not is_hers and any(
+        entry.name not in entry.source.origin for entry in entries if not entry.source.installed
+    ):
+        file = write_private_names(settings.out, names_csv(entries))
+        progress.say(f"{file} says whose each name is. It is not published.")
 
 
 def _size(format: Format, settings: Settings, bots: int) -> str:
@@ -161,7 +176,7 @@ def _announce(
     for entry in entries:
         origin = entry.source.origin
         if entry.fault:
-            progress.warn(f"{entry.name} failed to load: {entry.reason}")
+            progress.warn(f"{entry.name} ({origin}) failed to load: {entry.reason}")
         elif origin != "house" and folded(entry.name) in house_names():
             progress.warn(f"{origin} plays as {entry.name}, which is a house bot's name.")
     progress.warn_of_skipped(finder.skipped)

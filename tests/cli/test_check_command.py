@@ -79,7 +79,9 @@ def test_a_good_bot_passes_with_its_figures(tmp_path):
 def test_a_failure_is_shown_and_its_command_repeats_it(tmp_path):
     write_bot(tmp_path / "a trader.py", FAILS_ON_A_SWAP)
     report = mk("check", "a trader.py", "--seed", "two words", cwd=tmp_path, expect=1).stdout
-    assert 'File "a trader.py", line 4, in choose_swap' in report
+    assert (
+        "(the answer of choose_swap, in a trader.py)" in flat(report) and "Traceback" not in report
+    )
     assert "next step: swap" in report and "swap ranch 1 cafe" in flat(report)
     assert "thinking" not in report
     (position,) = [line for line in report.splitlines() if "State.from_dict" in line]
@@ -98,7 +100,16 @@ def test_a_failure_is_shown_and_its_command_repeats_it(tmp_path):
 def test_a_folder_gets_a_line_a_bot(tmp_path):
     for name, (body, header) in FIELD.items():
         write_bot(tmp_path / "class" / f"{name}.py", body, header)
-    done = mk("check", "class", FAULTY / "busy_loop.py", "--time-limit=1", cwd=tmp_path, expect=1)
+    done = mk(
+        "check",
+        "class",
+        FAULTY / "busy_loop.py",
+        "--time-limit=1",
+        "--load-limit=1",
+        "--budget=8",
+        cwd=tmp_path,
+        expect=1,
+    )
     lines = {line.split()[1]: line for line in done.stdout.splitlines()}
     assert len(lines) == len(FIELD) + 1
     assert "Warning" not in lines["plain"] + lines["helper"]
@@ -112,7 +123,7 @@ def test_a_folder_gets_a_line_a_bot(tmp_path):
         "idle": ("PASS", "seldom beats random"),
         "dedented": ("PASS", "its class has no methods"),
         "five": ("FAIL", "five.py, line 4: AssertionError"),
-        "Greedy": ("FAIL", "clashes"),
+        "Greedy": ("PASS", "against greedy"),
         "broken": ("FAIL", "broken.py, line 2: ModuleNotFoundError"),
         "busy_loop": ("FAIL", "out of time: busy_loop.py, line"),
     }.items():
@@ -167,3 +178,25 @@ def test_a_bot_that_sleeps_is_warned(tmp_path):
     header = "import functools, time; nap_once = functools.cache(time.sleep)"
     write_bot(tmp_path / "dozy.py", "def __init__(self): nap_once(1.5)", header)
     assert "it sleeps or waits" in flat(mk("check", "dozy.py", cwd=tmp_path, expect=0).stdout)
+
+
+@pytest.mark.parametrize(
+    ("body", "header"),
+    [("def __init__(self): depth = 42; 1 / 0", ""), ("pass", "depth = 42; 1 / 0")],
+    ids=["in play", "on loading"],
+)
+def test_pdb_stops_where_the_exception_was_raised(body, header, tmp_path):
+    write_bot(tmp_path / "mine.py", body, header)
+    said = mk("check", "mine.py", "--pdb", cwd=tmp_path, input="p depth\nq\n", expect=1).stdout
+    assert "(Pdb) 42" in said
+
+
+def test_a_slow_bot_gets_the_games_that_fit_the_budget(tmp_path):
+    write_bot(
+        tmp_path / "slow.py",
+        "def __init__(self): burn(time.process_time() + 0.2)",
+        "import time\ndef burn(end):\n    while time.process_time() < end: pass",
+    )
+    report = flat(mk("check", "slow.py", "--budget=2", cwd=tmp_path, expect=0).stdout)
+    assert "of 56 tables; a larger --budget" in report
+    assert int(report.partition("none in ")[2].split()[0]) < 20

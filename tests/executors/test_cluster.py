@@ -15,6 +15,7 @@ from support import (
     is_gone,
     mk,
     query,
+    require,
     require_sandbox,
     run,
     start,
@@ -22,6 +23,7 @@ from support import (
     wait_until,
     write_bot,
     write_held_bot,
+    zipped,
 )
 
 DASK = str(Path(sys.executable).with_name("dask"))
@@ -167,3 +169,23 @@ def test_no_scheduler_or_no_address(tmp_path):
         said = mk(*field, address, cwd=tmp_path, env=IMPATIENT, expect=1).stderr
     assert f"no Dask scheduler answered at {address}" in said
     assert "tcp://HOST:PORT" in mk(*field, "no address", cwd=tmp_path, expect=2).stderr
+
+
+def test_a_download_with_projects_and_programs_gives_the_local_result(cluster, tmp_path):
+    require("cc")
+    cluster.add_worker({"XDG_CACHE_HOME": str(cluster.folder / "cache")})
+    mk("new", "native", "--language=c", cwd=tmp_path, expect=0)
+    files = {
+        f"submission_11/{path.name}": path.read_text() for path in (tmp_path / "native").iterdir()
+    }
+    bot = write_bot(
+        tmp_path / "bot.py", header="import helpers; open('data/weights.txt')"
+    ).read_text()
+    project = {"bot.py": bot, "helpers.py": "", "data/weights.txt": ""}
+    files |= {f"submission_12/{name}": text for name, text in project.items()}
+    (tmp_path / "class.zip").write_bytes(zipped(files | {"submission_13/essay.pdf": ""}))
+    remote = run(
+        "class.zip", "--games=6", "--scheduler", cluster.address, cwd=tmp_path, out="remote"
+    )
+    assert [entry["faults"] for entry in remote.ranked] == [0, 0]
+    assert remote.document == run("class.zip", "--games=6", cwd=tmp_path).document

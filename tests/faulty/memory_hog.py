@@ -7,4 +7,4 @@ class MemoryHog(Bot):
     def decide(self, state):
         hoard = []
         while True:
-            hoard.append(bytes(50_000_000))
+            hoard.append(b"x" * 50_000_000)

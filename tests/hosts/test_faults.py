@@ -8,37 +8,38 @@ from support import FAULTY, mk, query, require_sandbox, run, stored_game, write_
 from mk_tourney.engine import Action, State
 
 OTHERS = ("cheese", "raider", "--games", 10, "--time-limit", 0.5, "--memory-limit", 200)
+OTHERS += ("--load-limit", 1)
 
 # file: kind, words of the message, words of the traceback
 IN_PLAY = {
     "exception": ("exception", "exception.py, line 8: ZeroDivisionError", "1 // 0"),
     "recursion": ("exception", "RecursionError", "self.decide(state)"),
-    "wrong_answer": ("wrong_type", "must return an Action, not 'build none'", "line 7, in decide"),
-    "illegal_answer": ("illegal", "radio_tower costs 22", "line 7, in decide"),
+    "wrong_answer": ("wrong_type", "not 'build none'; try", ""),
+    "illegal_answer": ("illegal", "(the answer of decide, in illegal_answer.py)", ""),
     "asks_input": ("exception", "input()", "Your move?"),
     "sys_exit": ("crash", "sys.exit(3)", "line 10, in decide"),
-    "os_exit": ("crash", "exited with code 7", "in decide"),
+    "os_exit": ("crash", "exited with code 7", ""),
     "segfault": ("crash", "SIGSEGV", "line 10, in decide"),
     "busy_loop": ("timeout", "0.5 s of CPU", "in decide"),
     "sleeper": ("blocked", "blocked for 3 s", "line 10, in decide"),
     "napper": ("blocked", "blocked for 3 s", "in decide"),
     "long_c_call": ("timeout", "0.5 s of CPU", "line 8, in decide"),
     "ignores_sigterm": ("timeout", "0.5 s of CPU", "in decide"),
-    "memory_hog": ("memory", "memory limit", "hoard.append"),
+    "memory_hog": ("memory", "memory limit", "line 10, in decide"),
     "thread_hog": ("memory", "more than 64 threads", "in decide"),
-    "half_reply": ("protocol", "half-written", "in decide"),
-    "oversized_reply": ("protocol", "oversized", "in decide"),
-    "closes_descriptors": ("crash", "closed the descriptors", "in decide"),
-    "patches_engine": ("illegal", "radio_tower costs 22", "in decide"),
-    "patches_builtins": ("crash", "broke the code that hosts it", "in decide"),
+    "half_reply": ("protocol", "half-written", ""),
+    "oversized_reply": ("protocol", "oversized", ""),
+    "closes_descriptors": ("crash", "closed the descriptors", ""),
+    "patches_engine": ("illegal", "radio_tower costs 22", ""),
+    "patches_builtins": ("crash", "broke the code that hosts it", ""),
 }
 ON_IMPORT = {
     "syntax_error": "syntax_error.py, line 4: SyntaxError",
     "missing_import": "missing_import.py, line 1: ModuleNotFoundError",
     "exits_on_import": "exits_on_import.py, line 3: it called sys.exit(0)",
     "dies_on_import": "exited with code 0",
-    "loops_on_import": "more than 10 s to load",
-    "sleeps_on_import": "sleeps_on_import.py, line 3: it took more than 10 s to load",
+    "loops_on_import": "more than 1 s to load",
+    "sleeps_on_import": "sleeps_on_import.py, line 3: it took more than 1 s to load",
 }
 RARELY = """
     def choose_build(self, state):
@@ -69,7 +70,7 @@ def test_a_fault_in_play(name, undisturbed, tmp_path):
     game = stored_game(tmp_path / "out", entry["first_faults"][0]["replay"])
     (fault,) = game.faults
     assert (game.seating[fault.seat], fault.kind, game.winner) == (name, kind, 1 - fault.seat)
-    assert traceback in fault.traceback
+    assert traceback in fault.traceback and bool(fault.traceback) == bool(traceback)
     assert str(FAULTY) not in fault.traceback
     state = State()
     for move in game.moves[: fault.move]:
@@ -228,3 +229,23 @@ def test_many_short_sleeps_add_up(tmp_path):
     write_bot(tmp_path / "dozer.py", body, "import time")
     write_bot(tmp_path / "idler.py", "def choose_build(self, state): return None")
     assert run("dozer.py", "idler.py", "--games", 2, cwd=tmp_path)["dozer"]["faults"] == 2
+
+
+@pytest.mark.parametrize("mode", ["--trusted", "--workers=2"])
+def test_a_slow_first_call_is_warmed_up_within_the_load_limit(mode, tmp_path):
+    header = """
+        import functools, time
+        @functools.cache
+        def compile_once():
+            end = time.process_time() + 0.5
+            while time.process_time() < end: pass
+    """
+    write_bot(tmp_path / "lazy.py", "def __init__(self): compile_once()", header)
+    field = "lazy.py", "cheese", "--games", 6, "--time-limit", 0.2, mode
+    assert run(*field, cwd=tmp_path)["lazy"]["faults"] == 0
+
+
+def test_an_init_that_wants_arguments_is_told_so(tmp_path):
+    write_bot(tmp_path / "fussy.py", "def __init__(self, depth, width=2): pass")
+    said = mk("bots", "fussy.py", cwd=tmp_path, expect=0).stdout
+    assert "fussy.py, line 4: Entry.__init__ wants depth, but" in said

@@ -17,7 +17,7 @@ def test_a_failed_start_leaks_no_descriptor():
     launcher.close()
     before = psutil.Process().num_fds()
     with pytest.raises(TourneyError):
-        HostProcess(launcher, Source("file", "", "", ""), bytearray())
+        HostProcess(launcher, Source("plugin", "", ""), bytearray())
     assert psutil.Process().num_fds() == before
 
 

@@ -2,14 +2,13 @@
 
 import math
 from collections import Counter
-from itertools import permutations
+from itertools import combinations, permutations
 
 import psutil
 import pytest
 from support import discover, write_bot
 
 from mk_tourney.engine import COMPILED, TURN_LIMIT, Action, Rules, State
-from mk_tourney.harness.hosts.player import Answers
 from mk_tourney.harness.hosts.wire import read_answers
 from mk_tourney.harness.records.faults import FaultError
 from mk_tourney.harness.records.games import Batch, BatchResult, GameRow, secret_key
@@ -127,7 +126,7 @@ def waiting_referee(bots):
 @pytest.mark.parametrize("code", [0, 13, 15, 10 | 50 << 4, 7 | 63 << 13, 2**31, 2**32 - 1])
 def test_any_number_as_an_answer_forfeits(code, bots):
     referee, result = waiting_referee(bots), BatchResult()
-    judge(referee, bots[0], Answers(code.to_bytes(4, "little")))
+    judge(referee, bots[0], code.to_bytes(4, "little"), [])
     referee.record(result, [0, 0])
     assert [fault.kind for fault in result.forfeits[0]] == ["illegal"]
 
@@ -149,3 +148,15 @@ def test_any_number_as_an_answer_forfeits(code, bots):
 def test_a_malformed_reply_is_a_fault(reply):
     with pytest.raises(FaultError, match="protocol"):
         read_answers(reply, 1)
+
+
+def test_a_game_is_the_same_in_step_with_other_tables():
+    field = discover(["random", "cheese", "raider", "gambler"])
+    batches = [
+        Batch(table, Rules(), secret_key(at), range(3), 3)
+        for at, table in enumerate(combinations(field, 2))
+    ]
+    with Arena(Limits()) as arena:
+        apart = [arena.play(batch).moves for batch in batches]
+        (together,) = arena.play_by_groups(batches)
+    assert [result.moves for result in together] == apart

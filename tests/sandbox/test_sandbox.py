@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import SEED, mk, require_sandbox, run, write_bot
+from support import SEED, mk, require_sandbox, run, write_bot, write_program
 
 from mk_tourney.harness.sandbox.usage import Usage
 
@@ -23,11 +23,12 @@ def attempt(deed):
 
 def probe():
     report = {deed: attempt(deed) for deed in DEEDS}
-    print(json.dumps([report, dict(os.environ), sys.argv, sys.path]))
+    print(json.dumps([report, dict(os.environ), sys.argv, sys.path]), file=sys.stderr)
 """
 
 
-def test_what_is_allowed_and_denied(tmp_path):
+@pytest.mark.parametrize("kind", ["python", "program"])
+def test_what_is_allowed_and_denied(kind, tmp_path):
     require_sandbox()
     secret = tmp_path / "secret.txt"
     secret.write_text("private")
@@ -37,9 +38,12 @@ def test_what_is_allowed_and_denied(tmp_path):
         pid = bystander.pid
         allowed = [
             "(pathlib.Path(__file__).parent / 'data.txt').read_text()",
-            "from . import helper",
-            "import helper_on_path, decimal, sqlite3, statistics, lzma, click",
-            "import mk_tourney.bots.house.greedy",
+            "import helper",
+            "open('notes.txt', 'w').write('mine'); os.mkdir('more'); os.rename('notes.txt', "
+            "'more/a')",
+            "import tempfile; tempfile.TemporaryFile().write(b'mine')",
+            "import decimal, sqlite3, statistics, lzma, click",
+            "import mk_tourney.bots.house.greedy, helper_on_path" * (kind == "python"),
             "numpy.linalg.inv(numpy.eye(40) @ numpy.eye(40)); numpy.random.default_rng().random()",
             "t = threading.Thread(target=time.process_time); t.start(); t.join()",
             "open(os.devnull, 'w').close(); os.urandom(4)",
@@ -50,8 +54,11 @@ def test_what_is_allowed_and_denied(tmp_path):
             f"open({str(tmp_path / 'out' / 'games.sqlite')!r}, 'rb')",
             f"open({str(tmp_path / 'out' / 'games.sqlite-wal')!r}, 'rb')",
             f"open({str(tmp_path / 'new.txt')!r}, 'w')",
-            "open(__file__, 'a')",
-            "os.open(__file__, os.O_RDONLY | os.O_TRUNC)",
+            "open('large.bin', 'a')",
+            "os.symlink('data.txt', 'link')",
+            f"os.link({str(secret)!r}, 'stolen')",
+            "os.execv('/bin/sh', ['sh', '-c', ''])",
+            "os.open('large.bin', os.O_RDONLY | os.O_TRUNC)",
             f"os.remove({str(secret)!r})",
             f"os.chmod({str(secret)!r}, 0)",
             f"os.utime({str(secret)!r})",
@@ -69,7 +76,12 @@ def test_what_is_allowed_and_denied(tmp_path):
             "os.nice(1)",
         ]
         header = f"DEEDS = {allowed + denied!r}\n{PROBE}"
-        write_bot(tmp_path / "prober" / "__init__.py", "def __init__(self): probe()", header)
+        if kind == "python":
+            write_bot(tmp_path / "prober" / "__init__.py", "def __init__(self): probe()", header)
+        else:
+            answer = "for line in sys.stdin: print(json.loads(line)['legal'][0], flush=True)"
+            write_program(tmp_path / "prober", f"{header}\nprobe()\n{answer}", "py")
+        (tmp_path / "prober" / "large.bin").write_bytes(bytes(2 << 20))
         (tmp_path / "prober" / "data.txt").write_text("mine")
         (tmp_path / "prober" / "helper.py").write_text("")
         # With the whole folder on the import path, as when run from a checkout.
@@ -96,7 +108,7 @@ def test_a_link_out_of_a_bots_folder_is_refused(tmp_path):
 
 def test_the_store_may_not_lie_in_a_bots_folder(tmp_path):
     write_bot(tmp_path / "mine" / "__init__.py")
-    done = mk("run", "./mine", "cheese", "--out", "mine/results", cwd=tmp_path, expect=2)
+    done = mk("run", "./mine", "cheese", "--out", "mine", cwd=tmp_path, expect=2)
     assert "could read the seed" in done.stderr
 
 
@@ -190,3 +202,41 @@ def test_the_watch_for_other_systems_tells_work_from_sleep():
         assert watch.cpu_seconds() >= 0.15
         assert not all(watch.is_working() for _ in range(3))
         child.communicate(b"\n")
+
+
+def test_memory_that_is_only_reserved_is_free_and_files_are_limited(tmp_path):
+    require_sandbox()
+    write_bot(tmp_path / "roomy.py", header="import numpy; ROOM = numpy.zeros(2**29)")
+    body = """
+        def decide(self, state):
+            self.files = []
+            while True:
+                self.files.append(NamedTemporaryFile() if SHOWS else TemporaryFile())
+                self.files[-1].write(bytes(20_000_000))
+    """
+    for name, hides in ("writer", False), ("hider", True):
+        write_bot(tmp_path / f"{name}.py", body, f"from tempfile import *; SHOWS = {not hides}")
+    assert run("roomy.py", "cheese", "--games=2", "--memory-limit=50", cwd=tmp_path).played == 2
+    said = mk("check", "writer.py", "hider.py", "--time-limit=20", cwd=tmp_path, expect=1).stdout
+    assert said.count("it wrote more than 256 MiB") == 2
+
+
+def test_what_is_refused_says_that_it_was_the_sandbox(tmp_path):
+    require_sandbox()
+    (secret := tmp_path / "secret.txt").write_text("private")
+    write_bot(
+        tmp_path / "class" / "forks.py", header="import multiprocessing; multiprocessing.Pool(1)"
+    )
+    pooled = "from multiprocessing.pool import ThreadPool; import asyncio, logging"
+    pooled += "; ThreadPool(2).map(abs, [1]); asyncio.run(asyncio.sleep(0))"
+    write_bot(
+        tmp_path / "class" / "pooled.py",
+        header=f"{pooled}; logging.basicConfig(filename='bot.log')",
+    )
+    listed, failed = mk("bots", "class", cwd=tmp_path, expect=0).stdout.split("Failed to load")
+    assert "pooled" in listed and "the sandbox refused this: a bot cannot start processes" in failed
+    write_bot(tmp_path / "reads.py", f"def __init__(self): open({str(secret)!r})")
+    said = " ".join(
+        mk("check", "reads.py", "--game", "greedy/0", cwd=tmp_path, expect=1).stdout.split()
+    )
+    assert "only when it is played in the sandbox" in said and "can read only its own files" in said

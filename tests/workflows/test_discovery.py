@@ -1,6 +1,7 @@
 """Bots are found in files, folders and plugins, and one that is broken stops no other."""
 
 import os
+import re
 
 import pytest
 from support import discover, mk, require_sandbox, run, write_bot
@@ -72,21 +73,22 @@ def test_files_and_folders(tmp_path):
     write_bot(folder / "twins.py", header="class Other(Bot): pass")
     write_bot(folder / "impostor.py", 'name = "CHEESE"')
     field = discover([str(folder), "cheese", "raider", str(folder / "json.py")])
-    assert {bot.name for bot in field if not bot.fault} == {
+    assert {re.sub("-.{4}$", "-xxxx", bot.name) for bot in field if not bot.fault} == {
         "json",
         "Ελένη",
         "pack",
         "Windows",
         "heir",
         "raider",
+        "cheese",
+        "CHEESE-xxxx",
     }
     reasons = reasons_in(field)
-    assert reasons.keys() == {"empty", "neighbourly", "badname", "twins", "CHEESE", "cheese"}
+    assert reasons.keys() == {"empty", "neighbourly", "badname", "twins"}
     assert "offers no bot" in reasons["empty"]
-    assert "make the bot a folder" in reasons["neighbourly"]
+    assert "with no bot of its own in it" in reasons["neighbourly"]
     assert "1 to 32 letters" in reasons["badname"]
     assert "Give each a `name`" in reasons["twins"]
-    assert "impostor.py" in reasons["cheese"] and "house" in reasons["cheese"]
 
 
 @pytest.mark.parametrize("mode", ["--trusted", "--workers=2"])
@@ -116,17 +118,36 @@ def test_a_search_by_name_runs_no_stranger_outside_the_sandbox(tmp_path):
     assert "did you mean 'cheese'" in said and not mark.exists()
 
 
-def test_what_only_looks_like_a_bot_is_named_and_a_bot_knows_its_name(tmp_path):
+def test_every_file_is_accounted_for_and_a_bot_knows_its_name(tmp_path):
     write_bot(tmp_path / "class" / "Bob Smith.py", "def __init__(self): print('I am', self.name)")
-    write_bot(tmp_path / "class" / "erin" / "bot.py")
-    write_bot(tmp_path / "class" / "dan.py.txt")
-    for name in "_kim.py", "lee", "zipped/zipped/__init__.py", "greedy.py":
+    for name in (
+        "erin/bot.py",
+        "dan.py.txt",
+        "_kim.py",
+        "lee",
+        "zipped/zipped/__init__.py",
+        "greedy.py",
+    ):
         write_bot(tmp_path / "class" / name)
-    for name in "notes.txt", "_helper.py", "LICENSE":
+    for name in "notes.txt", "LICENSE", "report.pdf", "ann.ipynb", ".DS_Store":
         (tmp_path / "class" / name).write_text("")
-    said = run("class", "cheese", "--games", 2, cwd=tmp_path).stderr
-    assert said.count("skipped") == 5 and "erin: a bot's folder needs an __init__.py" in said
-    assert "class/greedy.py plays as greedy, which is a house bot's name" in said
+    board = run("class", "cheese", "--games", 2, cwd=tmp_path)
+    assert {entry["name"] for entry in board.ranked} == {
+        "Bob_Smith",
+        "erin",
+        "zipped",
+        "greedy",
+        "cheese",
+    }
+    assert re.findall(r"skipped class/(\S+):", board.stderr) == ["_kim.py", "notes.txt"]
+    for name, words in (
+        ("dan", "take the .txt off"),
+        ("report", "(.pdf) but no bot"),
+        ("ann", "notebook"),
+        ("lee", "no suffix"),
+    ):
+        assert words in board[name]["reason"] and words in board.stderr
+    assert "class/greedy.py plays as greedy, which is a house bot's name" in board.stderr
     assert "I am Bob_Smith" in (tmp_path / "out" / "logs" / "Bob_Smith.log").read_text()
 
 
@@ -134,16 +155,15 @@ def test_common_slips_get_their_fix(tmp_path):
     source = f"{HOOK}class A(Bot):\n    'Café'\n"
     (tmp_path / "wide.py").write_text(source, encoding="utf-16")
     (tmp_path / "western.py").write_text(source, encoding="cp1252")
-    write_bot(tmp_path / "lone.py", header="from . import wide")
+    write_bot(tmp_path / "needy.py", header="import sklearn_like")
     write_bot(tmp_path / "absolute" / "__init__.py", header="import parts")
     write_bot(tmp_path / "absolute" / "parts.py")
     write_bot(tmp_path / "hollow" / "bot.py")
     (tmp_path / "hollow" / "__init__.py").touch()
     reasons = reasons_in(discover([str(tmp_path)]))
     assert "as UTF-8" in reasons["wide"] and "as UTF-8" in reasons["western"]
-    assert "make the bot a folder" in reasons["lone"]
-    assert "`from . import parts`" in reasons["absolute"]
-    assert "import its class there" in reasons["hollow"]
+    assert "`pip install sklearn_like`" in reasons["needy"]
+    assert reasons.keys() == {"wide", "western", "needy"}
 
 
 def test_loops_of_links_and_deep_folders_stop_no_other_bot(tmp_path):
@@ -156,7 +176,7 @@ def test_loops_of_links_and_deep_folders_stop_no_other_bot(tmp_path):
     assert [bot.name for bot in field if not bot.fault] == ["tangled"]
     assert reasons_in(field) == {
         "deep": "a bot's folders may nest at most 32 deep",
-        "loop": "loop.py is not a regular file",
+        "loop": "it is not a regular file",
     }
 
 

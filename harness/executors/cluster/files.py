@@ -5,7 +5,7 @@ import importlib
 from pathlib import Path
 
 from mk_tourney.harness.entries import sources
-from mk_tourney.harness.entries.files import files_of, fingerprint, private_copy, write_copy
+from mk_tourney.harness.entries.files import copied_files, fingerprint, write_copy
 from mk_tourney.harness.executors.cluster.messages import BotFiles
 from mk_tourney.harness.executors.tasks import Task
 from mk_tourney.harness.records.entry import Entry, Source
@@ -14,7 +14,7 @@ from mk_tourney.harness.records.errors import TourneyError
 
 def pack(bot: Entry) -> BotFiles:
     return BotFiles(
-        bot.source, {name: path.read_bytes() for name, path in files_of(bot.source).items()}
+        bot.source, {name: path.read_bytes() for name, path in copied_files(bot.source).items()}
     )
 
 
@@ -31,8 +31,7 @@ class BotCopies:
         self._copies: dict[Source, Source] = {}  # by the coordinator's sources
 
     def unpack(self, sent: BotFiles) -> None:
-        source, is_folder = sent.source, sent.source.kind == "folder"
-        self._copies[source] = write_copy(source, is_folder, sent.files.items(), self._folder)
+        self._copies[sent.source] = write_copy(sent.source, sent.files.items(), self._folder)
 
     def lacking(self, task: Task) -> tuple[Source, ...]:
         """Return the sources that must be shipped before a task can be played."""
@@ -42,7 +41,7 @@ class BotCopies:
         """Return the task with this worker's copies in place of the coordinator's."""
         for source, bot in bots_of(task).items():
             if source not in self._copies:
-                self._copies[source] = private_copy(_installed_copy(bot), self._folder)
+                self._copies[source] = _installed_copy(bot, self._folder)
         batches = [
             dataclasses.replace(batch, bots=tuple(map(self._localised_bot, batch.bots)))
             for batch in task.batches
@@ -53,17 +52,17 @@ class BotCopies:
         return dataclasses.replace(bot, source=self._copies[bot.source])
 
 
-def _installed_copy(bot: Entry) -> Source:
+def _installed_copy(bot: Entry, folder: Path) -> Source:
     importlib.invalidate_caches()  # it may have been installed since the worker started
     wanted = bot.source
     if wanted.kind == "plugin":
         what = f"the {wanted.origin}, which holds {bot.name}"
-        found = [s for s in sources.plugin_sources() if s.entry_point == wanted.entry_point]
+        found = [s for s in sources.plugin_submissions() if s.source.main == wanted.main]
     else:
         what = f"the house bot {bot.name}"
-        found = [s for s in sources.house_sources() if s.stem == wanted.stem]
-    if not found or not found[0].path:
+        found = [s for s in sources.house_submissions() if s.source.stem == wanted.stem]
+    if not found or not found[0].source.path:
         raise TourneyError(f"it lacks {what}. Install that there.")
-    if fingerprint(found[0]) != bot.fingerprint:
+    if fingerprint(copy := found[0].copied_to(folder)) != bot.fingerprint:
         raise TourneyError(f"it has another version of {what}. Install the same one there.")
-    return found[0]
+    return copy

@@ -24,7 +24,7 @@ class Run:
 
 @dataclass(frozen=True)
 class BotFiles:
-    """The files of a file bot or a folder bot, by their relative paths."""
+    """The files of a bot that is not installed, by their relative paths."""
 
     source: Source
     files: dict[str, bytes]

@@ -18,7 +18,6 @@ from distributed import Worker, get_worker
 from distributed.core import Status
 from distributed.diskutils import WorkSpace
 
-from mk_tourney.harness.entries.files import UnreadableSource
 from mk_tourney.harness.executors.cluster import messages
 from mk_tourney.harness.executors.cluster.files import BotCopies
 from mk_tourney.harness.executors.cluster.imports import missing_modules
@@ -44,7 +43,7 @@ def serve(release: str, message: bytes, address: str | None = None) -> tuple[str
         return address, messages.release(), b""
     try:
         reply = _answer(address, *pickle.loads(message))
-    except (TourneyError, UnreadableSource, OSError) as error:
+    except (TourneyError, OSError) as error:
         reply = messages.Failed(str(error))
     return address, release, pickle.dumps(reply)
 

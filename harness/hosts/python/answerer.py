@@ -12,7 +12,7 @@ from mk_tourney.engine.actions import Action
 from mk_tourney.engine.state import State
 from mk_tourney.harness.hosts.player import NO_ACTION, Answers, NeedsSingleGames
 from mk_tourney.harness.hosts.python import global_random
-from mk_tourney.harness.hosts.python.tracebacks import from_exception, is_shortage
+from mk_tourney.harness.hosts.python.tracebacks import debug, from_exception, is_shortage
 from mk_tourney.harness.records.faults import Fault, FaultError, FaultKind
 
 
@@ -86,6 +86,8 @@ class Answerer:
         except BaseException as error:
             if self._foreground and isinstance(error, KeyboardInterrupt | bdb.BdbQuit):
                 raise KeyboardInterrupt().with_traceback(error.__traceback__) from None
+            if self._foreground:
+                debug(error)
             if self._in_step and is_shortage(error):
                 raise NeedsSingleGames from None
             self._deciders[slot] = None  # frees the memory that describing the error may need

@@ -4,11 +4,12 @@ import inspect
 import itertools
 import sys
 from collections.abc import Iterable
+from functools import partial
 from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 import pluggy
 
@@ -16,8 +17,8 @@ from mk_tourney.bots import Bot, hookimpl, hooks
 from mk_tourney.harness.entries.names import tidy
 from mk_tourney.harness.hosts.python import global_random
 from mk_tourney.harness.hosts.python.answerer import Answerer
-from mk_tourney.harness.hosts.python.load_hints import NoBot, hint_for
-from mk_tourney.harness.hosts.python.tracebacks import from_exception, short_path
+from mk_tourney.harness.hosts.python.classes import require_no_arguments, without_helpers
+from mk_tourney.harness.hosts.python.tracebacks import Mistake, debug, from_exception, short_path
 from mk_tourney.harness.records.entry import Source
 from mk_tourney.harness.records.faults import Fault, FaultError, FaultKind
 
@@ -44,40 +45,48 @@ def describe(source: Source) -> list[dict[str, Any]]:
             "description": _description(bot),
             "methods": _methods(bot, source),
         }
-        for name, bot in _load(source)
+        for name, bot in _load(source, has_process=True)
     ]
 
 
 def answerer_for(
-    source: Source, name: str, time_limit: float, foreground: bool = False
+    source: Source, name: str, time_limit: float, has_process: bool, foreground: bool = False
 ) -> Answerer:
-    """Load a source afresh, to play the bot of this name, or raise FaultError."""
+    """Load a source afresh, to play the bot of this name, or raise FaultError.
+
+    One that `has_process` to itself can import the modules beside it.
+    """
     uses_global_random = global_random.is_named_in(source)
-    for offered_name, bot in _load(source):
+    for offered_name, bot in _load(source, has_process, foreground):
         if offered_name == name:
             bot.name = name
             return Answerer(bot, source.path, time_limit, uses_global_random, foreground)
     raise FaultError(Fault(FaultKind.CRASH, f"its source no longer offers a bot named {name}"))
 
 
-def _load(source: Source) -> list[tuple[object, type[Bot]]]:
+def _load(
+    source: Source, has_process: bool, foreground: bool = False
+) -> list[tuple[object, type[Bot]]]:
     global_random.reseed(0)
     try:
-        bots = _ask_for_bots(_import(source))
+        bots = without_helpers(_ask_for_bots(_import(source, has_process)))
+        for bot in bots:
+            require_no_arguments(bot)
         return [(vars(bot).get("name", _default_name(bot, source)), bot) for bot in bots]
     except BaseException as error:
-        fault, hint = from_exception(error, source.path), hint_for(error, source)
-    raise FaultError(fault._replace(message=f"{fault.message} ({hint})") if hint else fault)
+        if foreground:
+            debug(error)
+        fault = from_exception(error, source.path)
+    raise FaultError(fault)
 
 
-def _import(source: Source) -> Any:
+def _import(source: Source, has_process: bool) -> Any:
     path = Path(source.path)
     if source.kind != "plugin":
-        # A private name and no entry in sys.path: a bot called random.py shadows nothing.
-        return _import_as(f"_mk_tourney_bot_{next(_module_numbers)}", path)
+        return _import_file(path / source.main, path, has_process)
     from importlib.metadata import EntryPoint  # slow to import, and only plugins need it
 
-    point = EntryPoint("", source.entry_point, hooks.PROJECT)
+    point = EntryPoint("", source.main, hooks.PROJECT)
     if source.path and (
         path.is_dir() or path.suffix == ".py"
     ):  # so that the private copy is the one that loads
@@ -88,8 +97,41 @@ def _import(source: Source) -> Any:
     return point.load()
 
 
+def _import_file(file: Path, root: Path, has_process: bool) -> ModuleType:
+    in_package = (file.parent / "__init__.py").exists()
+    top = file.parent if in_package else file
+    # Its own name, which a pickle may use, unless that would shadow a module as random.py would.
+    name = top.stem
+    if not (has_process and name.isidentifier()) or name in sys.modules or find_spec(name):
+        name = f"_mk_tourney_bot_{next(_module_numbers)}"
+    if has_process:
+        after_stdlib = (
+            max(
+                (at for at, entry in enumerate(sys.path) if entry.endswith("lib-dynload")),
+                default=-1,
+            )
+            + 1
+        )
+        sys.path[after_stdlib:after_stdlib] = [str(file.parent), str(root)]
+        vars(sys.modules["__main__"])["__getattr__"] = partial(_own_class, str(root))
+    module = _import_as(name, top)
+    is_inside = in_package and file.name != "__init__.py"
+    return _import_as(f"{name}.{file.stem}", file) if is_inside else module
+
+
+def _own_class(root: str, name: str) -> type:
+    """A script that was run to make a pickle has put its classes there as `__main__`'s."""
+    for module in list(sys.modules.values()) if name[0] != "_" else ():
+        variables = vars(module) if type(module) is ModuleType else {}
+        if str(variables.get("__file__")).startswith(root) and name in variables:
+            return cast(type, variables[name])
+    raise AttributeError(name)
+
+
 def _import_as(name: str, path: Path) -> ModuleType:
     file = str(path / "__init__.py" if path.is_dir() else path)
+    if b"\0" in Path(file).read_bytes():  # for which Python 3.11 names no file
+        raise Mistake(f"{Path(file).name} holds null bytes: save the file as UTF-8")
     loader = SourceFileLoader(name, file)
     spec = spec_from_file_location(name, file, loader=loader)
     assert spec is not None
@@ -114,7 +156,10 @@ def _ask_for_bots(plugin: Any) -> list[type[Bot]]:
         if not _is_bot(bot):
             raise TypeError(f"mk_tourney_bots must return subclasses of Bot, not {bot!r}")
     if not bots:
-        raise NoBot("it offers no bot")
+        raise Mistake(
+            "it offers no bot: define a subclass of mk_tourney.bots.Bot, or in an "
+            "__init__.py import one"
+        )
     return list(dict.fromkeys(bots))
 
 

@@ -1,7 +1,7 @@
 """What went wrong in a bot, in words that point at the author's own code."""
 
-import bdb
 import errno
+import os
 import re
 import sys
 import threading
@@ -11,7 +11,10 @@ from types import CodeType
 
 import mk_tourney.bots.bot
 from mk_tourney.bots.questions import WrongAnswer
+from mk_tourney.harness.hosts.python.hints import hint_for
 from mk_tourney.harness.records.faults import Fault, FaultKind
+
+POST_MORTEM = "MK_TOURNEY_PDB"
 
 _MOST_FRAMES = 12
 _PLUMBING = (
@@ -25,6 +28,19 @@ _PLUMBING = (
 _DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)$', re.MULTILINE)
 # How `faulthandler` spells characters beyond ASCII. Surrogates stay spelt: they cannot be stored.
 _DUMPED_LETTER = re.compile(r"\\(x[89a-f][0-9a-f]|u(?!d[89a-f])[0-9a-f]{4}|U000[1-3][0-9a-f]{4})")
+
+
+class Mistake(Exception):
+    """The code was imported, but cannot play. The text says it all."""
+
+
+def debug(error: BaseException) -> None:
+    """Enter the debugger where an error was raised, if `check --pdb` has asked for that."""
+    if os.environ.get(POST_MORTEM) and not isinstance(error, Mistake | WrongAnswer):
+        import pdb
+
+        print(f"{error!r}\nThe debugger is at the line that raised it. q leaves.")
+        pdb.post_mortem(error.__traceback__)
 
 
 def is_shortage(error: BaseException) -> bool:
@@ -45,7 +61,9 @@ def from_exception(error: BaseException, root: str) -> Fault:
         frames.append(traceback.FrameSummary(error.filename, error.lineno, "<module>", line=""))
     kind, message = _name(error)
     # The folder of a private copy means nothing to the author, and differs from run to run.
-    message = message.replace(f"{Path(root).parent}/", "") if root else message
+    message = (
+        message.replace(f"{root}/", "").replace(f"{Path(root).parent}/", "") if root else message
+    )
     return _located(kind, message, frames, root)._replace(missing_module=missing_module(error))
 
 
@@ -85,7 +103,7 @@ def _located(
 
 def short_path(file: str, root: str) -> str:
     """Return a file's path from its bot or its package, which gives no folder away."""
-    for base in (str(Path(root).parent), *sorted(sys.path, key=len, reverse=True)):
+    for base in (root, *sorted(sys.path, key=len, reverse=True)):
         if len(base) > 1 and file.startswith(f"{base}/"):
             return file[len(base) + 1 :]
     return Path(file).name
@@ -100,19 +118,15 @@ def _name(error: BaseException) -> tuple[FaultKind, str]:
         text = error.msg if isinstance(error, SyntaxError) else str(error)
     except Exception:
         text = "(its message cannot be shown)"
-    if isinstance(error, WrongAnswer):
+    if isinstance(error, WrongAnswer | Mistake):
         return FaultKind.WRONG_TYPE, text
     if isinstance(error, SystemExit):
         return FaultKind.CRASH, f"it called sys.exit({text}), raising SystemExit"
     summary = f"{type(error).__name__}: {text}" if text else type(error).__name__
     if isinstance(error, MemoryError):
         return FaultKind.MEMORY, f"it went over its memory limit ({summary})"
-    if isinstance(error, EOFError) and (code := _raised_in(error)) and "input" in code.co_names:
-        summary += " (input() has nobody to ask)"
-    if isinstance(error, FileNotFoundError) and not str(error.filename).startswith("/"):
-        summary += " (a folder bot finds its data by Path(__file__).with_name)"
-    if isinstance(error, bdb.BdbQuit):
-        summary += " (breakpoint() needs the foreground of `mk-tourney check BOT --game GAME`)"
+    if hint := hint_for(error, _raised_in(error)):
+        summary = f"{summary[:300]} ({hint})"
     return FaultKind.EXCEPTION, summary
 
 

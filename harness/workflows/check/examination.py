@@ -4,6 +4,7 @@ import itertools
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from random import Random
 
 from mk_tourney.harness.hosts.hosted import HostedPlayer
 from mk_tourney.harness.records.entry import Entry
@@ -17,10 +18,9 @@ from mk_tourney.harness.workflows.check.trials import Trial
 
 _MOST_ROUNDS = 5  # of one game at each table: the bot then has had every seat
 _STRENGTH_GAMES = 400  # against each yardstick, at most
-_FEWEST_STRENGTH_GAMES = 8
 _REPEATED_GAMES = 8
-# After so many seconds, each of the two long parts starts no more games than it must.
-_BUDGET = 4.0
+DEFAULT_BUDGET = 20.0  # seconds a bot
+_LONG_PART = 0.2  # of the budget, after which a bot that has been everywhere is not tried further
 
 _ON_STATE = (
     "One process plays many games at once: keep a game's state on self, and caches in "
@@ -35,12 +35,14 @@ class Examination:
     house: Mapping[str, Entry]
     seed: str
     time_limit: float
+    budget: float  # seconds
 
 
 @dataclass
 class Findings:
     bot: Entry
     games: int = 0
+    tables: int = 0  # how many of the rule and decision trials there was time for
     forfeits: dict[str, Forfeit] = field(default_factory=dict)  # by game, as --game takes it
     cpu_seconds: float = 0.0
     longest_game: float = 0.0  # CPU seconds
@@ -79,11 +81,16 @@ class _Examiner:
     def __init__(self, arena: Arena, examination: Examination) -> None:
         self._arena, self._examination = arena, examination
         self.findings = Findings(examination.bot)
+        self._started = time.monotonic()
 
     def run(self) -> None:
+        sample = trials.strength_trials()[-1]
+        at_first = self._singly(sample, [0])  # which loads it, too
         self._player().changed_variables()
-        sample, numbers = trials.strength_trials()[-1], range(_REPEATED_GAMES)
-        at_first = self._singly(sample, numbers)
+        # These games are played four times, and get a quarter of the budget in all.
+        fitting = self._examination.budget / 16 / max(self.findings.longest_game, 1e-6)
+        numbers = range(max(1, min(_REPEATED_GAMES, int(fitting))))
+        at_first |= self._singly(sample, numbers[1:])
         self._try_every_table()
         # Before any games share the host: a tournament judges each by itself.
         self.findings.peak_memory = self._player().peak_memory()
@@ -92,7 +99,7 @@ class _Examiner:
 
         after_others = self._singly(sample, numbers)
         # As in a tournament, where a bot's games advance side by side.
-        side_by_side = self._play(sample, numbers).moves
+        side_by_side = self._play(sample, numbers).moves if len(numbers) > 1 else at_first
         self._player().stop()
         self.findings.repeats = self._singly(sample, numbers) == at_first
         is_steady = after_others == at_first == side_by_side
@@ -100,21 +107,29 @@ class _Examiner:
 
     def _try_every_table(self) -> None:
         tables = [*trials.rule_trials(), *trials.decision_trials()]
+        if self.findings.longest_game * len(tables) > self._examination.budget / 2:
+            Random(0).shuffle(tables)  # it will not get through them, so it gets some of each kind
         games = [(trial, trial.numbers(self._examination.seed)) for trial in tables]
-        deadline = time.monotonic() + _BUDGET
         for _ in range(_MOST_ROUNDS):
-            for trial, numbers in games:
+            for done, (trial, numbers) in enumerate(games, 1):
                 self._play(trial, [next(numbers)])
+                self.findings.tables = max(self.findings.tables, done)
+                if self._has_used(0.5):
+                    break
             self._stop_if_failed()
-            if time.monotonic() > deadline:
+            if self._has_used(_LONG_PART):
                 return
+
+    def _has_used(self, share: float) -> bool:
+        return time.monotonic() - self._started > share * self._examination.budget
 
     def _measure_strength(self) -> None:
         yardsticks = trials.strength_trials()
         for trial in yardsticks:
-            deadline, won, games = time.monotonic() + _BUDGET / len(yardsticks), 0, 0
+            seconds = _LONG_PART * self._examination.budget / len(yardsticks)
+            deadline, won, games = time.monotonic() + seconds, 0, 0
             while games < _STRENGTH_GAMES and (not games or time.monotonic() < deadline):
-                more = range(games, min(_STRENGTH_GAMES, max(_FEWEST_STRENGTH_GAMES, 2 * games)))
+                more = range(games, min(_STRENGTH_GAMES, max(1, 2 * games)))
                 rows = itertools.starmap(GameRow, self._play(trial, more).rows)
                 won, games = won + sum(row.winning_bot == 0 for row in rows), more.stop
                 self._stop_if_failed()
@@ -131,9 +146,9 @@ class _Examiner:
         if not self.findings.repeats:
             warnings.append(("it does not repeat under one seed.", _ON_REPEATING))
         won, games = self.findings.wins["random"]
-        if not self.findings.bot.methods:
+        if not self.findings.bot.methods and self.findings.bot.source.kind != "program":
             warnings.append(("its class has no methods.", "Are they indented under it?"))
-        elif won < games / 4:
+        elif won < games / 4 and games >= _REPEATED_GAMES:
             warnings.append(("it seldom beats random.", "Does choose_build return its choice?"))
         if (wait := self.findings.longest_wait) > BLOCKED_LIMIT / 6:
             advice = f"That slows every tournament, and {BLOCKED_LIMIT:g} s forfeits the game."
@@ -149,16 +164,13 @@ class _Examiner:
     def _play(self, trial: Trial, numbers: Sequence[int]) -> BatchResult:
         whole = BatchResult()
         while len(whole.rows) < len(numbers):
-            part = self._play_some(trial, numbers[len(whole.rows) :])
-            whole.rows += part.rows
-            whole.moves |= part.moves
+            whole.add(self._play_some(trial, numbers[len(whole.rows) :]))
         return whole
 
     def _play_some(self, trial: Trial, numbers: Sequence[int]) -> BatchResult:
         given, findings = self._examination, self.findings
         batch = trial.batch(given.bot, given.house, given.seed, numbers)
-        # With no time left, a batch that cannot be played in step comes back after one game.
-        result = self._arena.play(batch, deadline=0.0)
+        (result,) = next(self._arena.play_by_groups([batch]))
         wait = self._player().seconds_blocked / len(result.rows)
         findings.longest_wait = max(findings.longest_wait, wait)
         for row in itertools.starmap(GameRow, result.rows):
@@ -177,6 +189,6 @@ class _Examiner:
             raise _Stop
 
     def _player(self) -> HostedPlayer:
-        player = self._arena.player(self._examination.bot, seats=5)
+        player = self._arena.player(self._examination.bot)
         assert isinstance(player, HostedPlayer)
         return player

@@ -30,7 +30,7 @@ def full_text(found: Findings, limits: Limits, repeat: str) -> str:
         game, first = next(iter(found.forfeits.items()))
         parts += [fault_text(first, f"in game {game}"), *_other_faults(found)]
         parts += [
-            "To repeat just that game in the foreground, where print() and breakpoint() work:\n"
+            "To repeat just that game, and see what the bot prints:\n"
             + printable(f"  {repeat} {game}")
         ]
         return "\n\n".join([*parts, wrapped(f"FAIL: {first.message}", "  ")])
@@ -50,8 +50,11 @@ def summary_line(found: Findings, width: int) -> str:
             f"{_memory(found.peak_memory)}."
         )
         facts += "".join(f" Warning: {warning}" for warning, _ in found.warnings)
+    whose = f" ({found.bot.source.origin})" * (
+        found.bot.name not in found.bot.source.origin and not found.bot.source.installed
+    )
     mark = "PASS" if found.has_passed else "FAIL"
-    return printable(f"{mark}  {found.bot.name:{width}}  {' '.join(facts.split())}")
+    return printable(f"{mark}  {found.bot.name:{width}}  {' '.join(facts.split())}{whose}")
 
 
 def fault_text(fault: Forfeit, where: str) -> str:
@@ -78,7 +81,14 @@ def _figures(found: Findings, limits: Limits) -> Iterator[tuple[str, str]]:
         return
     tables = f"{len(trials.rule_trials())} pairings of table size and rules"
     decisions = f"all {len(trials.decision_trials())} kinds of decision"
-    yield "Faults", f"none in {games}: {tables}, and {decisions}"
+    if found.tables < (all_tables := len(trials.rule_trials()) + len(trials.decision_trials())):
+        yield (
+            "Faults",
+            f"none in {games}, at {found.tables} of {all_tables} tables; a larger --budget "
+            "tries more",
+        )
+    else:
+        yield "Faults", f"none in {games}: {tables}, and {decisions}"
     used = f"{_time(found.seconds_a_game)} a game, {_time(found.longest_game)} at most"
     yield "Time", f"{used}; the limit is {limits.time:g} s"
     yield "Memory", f"{_memory(found.peak_memory)} at most; the limit is {limits.memory:,} MiB"

@@ -1,0 +1,148 @@
+"""Unpacks a .zip or .tar.gz. A bad member becomes a refusal, which costs only its entry."""
+
+import contextlib
+import errno
+import gzip
+import io
+import itertools
+import lzma
+import os
+import shutil
+import stat
+import tarfile
+import tempfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from mk_tourney.harness.entries.files import MAX_BOT_BYTES, MAX_BOT_DEPTH, REFUSED_SUFFIX
+from mk_tourney.harness.entries.litter import MARKERS, is_litter_name
+from mk_tourney.harness.records.errors import Refused
+
+SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
+MAX_CLASS_BYTES = 4 * 1024**3
+MAX_MEMBERS = 200_000  # with the litter: a virtual environment has tens of thousands
+_DAMAGE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+    gzip.BadGzipFile,
+    EOFError,
+    ValueError,
+)
+
+
+class _Member(NamedTuple):
+    parts: tuple[str, ...]
+    size: int
+    is_plain: bool  # and so no link or device
+    open: Callable[[], IO[bytes] | None]
+
+
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(SUFFIXES)
+
+
+def unpack(archive: Path, scratch: Path, most_bytes: int) -> Path:
+    """Return a new folder in `scratch` with the archive's files, less its litter."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    try:
+        with _members(archive, most_bytes) as listed:
+            members = _without_litter(list(itertools.islice(listed, MAX_MEMBERS + 1)))
+            if sum(member.size for member in members if member.size <= MAX_BOT_BYTES) > most_bytes:
+                raise _too_large(most_bytes)
+            for member in members:
+                _extract(member, folder)
+    except (*_DAMAGE, NotImplementedError):
+        raise Refused("the archive is damaged, or is no .zip or .tar.gz. Pack it again") from None
+    return folder
+
+
+@contextlib.contextmanager
+def _members(archive: Path, most_bytes: int) -> Iterator[Iterator[_Member]]:
+    def in_tar(tar: tarfile.TarFile) -> Iterator[_Member]:
+        for info in tar:
+            if info.offset_data + info.size > 2 * most_bytes:  # even to pass it would take long
+                raise _too_large(most_bytes)
+            if not info.isdir():
+                yield _Member(
+                    _parts(info.name), info.size, info.isreg(), partial(tar.extractfile, info)
+                )
+
+    def in_zip(zipped: zipfile.ZipFile) -> Iterator[_Member]:
+        for info in zipped.infolist():
+            if not info.filename.endswith(("/", "\\")):
+                is_plain = not stat.S_ISLNK(info.external_attr >> 16)
+                yield _Member(
+                    _parts(info.filename), info.file_size, is_plain, partial(zipped.open, info)
+                )
+
+    if archive.name.lower().endswith(".zip"):
+        with zipfile.ZipFile(archive) as zipped:
+            yield in_zip(zipped)
+    else:
+        with tarfile.open(archive) as tar:
+            yield in_tar(tar)
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    return PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/")).parts
+
+
+def _without_litter(members: list[_Member]) -> list[_Member]:
+    if len(members) > MAX_MEMBERS:
+        raise Refused(f"an archive may hold at most {MAX_MEMBERS:,} files")
+    marked = {
+        m.parts[:at] for m in members for at, part in enumerate(m.parts) if at and part in MARKERS
+    }
+    return [
+        member
+        for member in members
+        if not any(part != ".." and is_litter_name(part) for part in member.parts)
+        if not any(member.parts[:at] in marked for at in range(len(member.parts)))
+    ]
+
+
+def _extract(member: _Member, folder: Path) -> None:
+    inside = [part for part in member.parts if part.strip("/") not in ("", "..")]
+    if len(inside) < len(member.parts) or not inside:
+        problem = "has a path that leads outside the archive. Pack the entry's own folder"
+    elif not member.is_plain:
+        problem = "is a link or a device. Put the file itself in its place"
+    elif member.size > MAX_BOT_BYTES:
+        problem = f"is larger than the {MAX_BOT_BYTES >> 30} GiB that a bot's files may hold"
+    elif not (problem := _write(member, folder.joinpath(*inside[: 2 * MAX_BOT_DEPTH]))):
+        return
+    # As near to the member's place as can be, so that it falls to the same entry.
+    place = folder
+    for part in inside[:-1][: MAX_BOT_DEPTH // 4]:
+        if len(os.fsencode(part)) > 255 or (place / part).is_file():
+            break
+        place /= part
+    place.mkdir(parents=True, exist_ok=True)
+    name = os.fsdecode(os.fsencode(inside[-1] if inside else "file")[:200])
+    (place / f"{name}{REFUSED_SUFFIX}").write_text(f"a file in the archive {problem}")
+
+
+def _write(member: _Member, file: Path) -> str:
+    """Return what went wrong, if anything."""
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with member.open() or io.BytesIO() as packed, file.open("wb") as unpacked:
+            shutil.copyfileobj(packed, unpacked)
+    except (*_DAMAGE, RuntimeError):
+        return "is damaged or has a password. Pack it again"
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise  # no fault of the entry's
+        return f"cannot be unpacked: {error.strerror or error}"
+    return ""
+
+
+def _too_large(most_bytes: int) -> Refused:
+    return Refused(f"the archive unpacks to more than the limit of {most_bytes >> 30} GiB")

@@ -1,0 +1,90 @@
+"""How course systems name the files and folders in a class's download."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from mk_tourney.harness.entries.archives import is_archive
+from mk_tourney.harness.entries.files import Files, checked, files_of
+from mk_tourney.harness.entries.litter import children, is_litter_name
+
+# Each is matched against "FOLDER/CHILD". `name` and `id` say whose it is, and `file` what she
+# called it. A later `attempt` replaces all of an earlier one, and a later `version` just one file.
+_SYSTEMS = {
+    "Blackboard": r"[^/]*/(?P<name>.+?_(?P<id>[^_]+))_attempt_"
+    r"(?P<attempt>[\d-]{19})(_(?P<file>.+)|\.txt)",
+    "Moodle": r"[^/]*/(?P<name>.+?)(_(?P<id>\d*))?_assignsubmission_"
+    r"(file|onlinetext)_?(?P<file>.+)?",
+    "Canvas, anonymous": r"[^/]*/(LATE_)?anon_(?P<id>[^_]+)_(?P<version>\d+)_(?P<file>.+)",
+    "Canvas": r"[^/]*/(?P<name>[^_]+)(_LATE)?_(?P<id>\d\d+)_(?P<version>\d\d+)_(?P<file>.+)",
+    "Gradescope": r"[^/]*/submission_(?P<id>\d+)",
+    "GitHub Classroom": r"(?P<slug>[^/]+)-submissions[^/]*/(?P=slug)-(?P<name>.+)",
+}
+_GRADESCOPE_NAMES = "submission_metadata.yml"
+_RESUBMITTED = re.compile(r"-\d{1,2}(?=\.\w+$)")  # Canvas makes bot-1.py of a second bot.py
+
+
+class Upload(NamedTuple):
+    """A file or a folder in a download."""
+
+    path: Path
+    student: tuple[str, ...]
+    name: str  # within the entry; nothing for a folder that is the entry, or for a receipt
+    attempt: str
+    version: int
+
+
+def uploads_in(folder: Path) -> list[Upload]:
+    """Return what a folder holds if a course system has named most of it, and otherwise nothing."""
+    paths = [path for path in children(folder) if path.name != _GRADESCOPE_NAMES]
+    uploads = [upload for path in paths if (upload := upload_at(path))]
+    if 2 * len(uploads) <= len(paths):
+        return []
+    names = _gradescope_names(folder / _GRADESCOPE_NAMES)
+    uploads = [u._replace(student=(*names.get(u.path.name, ()), *u.student)) for u in uploads]
+    strays = set(paths) - {upload.path for upload in uploads}
+    return uploads + [Upload(p, (p.stem,), p.name * p.is_file(), "", 0) for p in sorted(strays)]
+
+
+def upload_at(path: Path) -> Upload | None:
+    text = unicodedata.normalize("NFC", f"{path.parent.name}/{path.name}")
+    for pattern in _SYSTEMS.values():
+        if found := re.fullmatch(pattern, text, re.IGNORECASE):
+            parts = found.groupdict("")
+            student = tuple(filter(None, [parts.get("name"), parts.get("id")]))
+            version = int(parts.get("version", "0")[:18])
+            return Upload(path, student, parts.get("file", ""), parts.get("attempt", ""), version)
+    return None
+
+
+def latest_files(uploads: Sequence[Upload]) -> Files:
+    """Return the files of one student's last attempt."""
+    last = max(upload.attempt for upload in uploads)
+    files: Files = {}
+    for upload in sorted(uploads, key=lambda upload: upload.version):
+        if upload.attempt != last or is_litter_name(upload.name):
+            continue
+        if upload.version:
+            first_name = _RESUBMITTED.sub("", upload.name)
+            files |= files_of(upload.path, first_name)
+            if first_name.lower().endswith(".py") or is_archive(first_name):
+                continue  # but data may really be called weights-1.json, so it gets both names
+        if upload.name or upload.path.is_dir():
+            files |= files_of(upload.path, upload.name)
+    return checked(files)
+
+
+def _gradescope_names(file: Path) -> dict[str, list[str]]:
+    """Return the submitters' names, numbers and addresses, by their folder."""
+    names: dict[str, list[str]] = {}
+    lines = file.read_text("utf-8", "replace").splitlines() if file.is_file() else []
+    submitters: list[str] = []
+    for line in lines:
+        key, _, value = line.lstrip(" -:").partition(":")
+        if line.startswith("submission_"):
+            submitters = names.setdefault(key, [])
+        elif key in ("name", "sid", "email") and line.lstrip(" -").startswith(":"):
+            submitters += filter(None, [value.strip(" '\"")])
+    return names

@@ -1,0 +1,22 @@
+"""What editors, tools and operating systems leave among an entry's files."""
+
+import os
+from pathlib import Path
+
+from mk_tourney.harness.records.games import STORE_NAME
+
+_NAMES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "site-packages"}
+# A folder that holds one of these is a virtual environment, a build's cache or a tournament.
+MARKERS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", STORE_NAME)
+
+
+def is_litter_name(name: str) -> bool:
+    return name.startswith((".", STORE_NAME)) or name.endswith("~") or name.lower() in _NAMES
+
+
+def is_litter(path: Path) -> bool:
+    return is_litter_name(path.name) or any(os.path.lexists(path / name) for name in MARKERS)
+
+
+def children(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not is_litter(path))

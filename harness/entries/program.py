@@ -1,0 +1,66 @@
+"""Reads a bot.toml: how to run a bot that is a program of its own."""
+
+from collections import Counter
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import msgspec
+
+from mk_tourney.engine.errors import did_you_mean
+from mk_tourney.harness.entries.files import copied_files
+from mk_tourney.harness.entries.names import folded
+from mk_tourney.harness.entries.toml_files import read_toml
+from mk_tourney.harness.records.entry import Source
+from mk_tourney.harness.records.errors import Refused
+
+_LARGEST_FILE = 1 << 16
+_LANGUAGES = {
+    ".c": "C",
+    ".cc": "C++",
+    ".cpp": "C++",
+    ".go": "Go",
+    ".java": "Java",
+    ".js": "JavaScript",
+    ".mjs": "JavaScript",
+    ".pl": "Perl",
+    ".py": "Python",
+    ".rb": "Ruby",
+    ".rs": "Rust",
+}
+
+
+@dataclass(frozen=True)
+class Program:
+    command: tuple[str, ...]
+    build: tuple[str, ...] = ()
+    name: str = ""
+    author: str = ""
+    description: str = ""
+
+
+def read_program(source: Source) -> Program:
+    example = 'as in command = ["node", "bot.js"]'
+    try:
+        document = read_toml(Path(source.path, source.main), _LARGEST_FILE)
+        keys = {folded(key): value for key, value in document.items()}
+        known = [field.name for field in fields(Program)]
+        for key in sorted(keys.keys() - known):
+            hint = did_you_mean(key, known) or f". The keys are {', '.join(known)}"
+            raise Refused(f"bot.toml has an unknown key {key[:80]!r}{hint}")
+        program = msgspec.convert(keys, Program)
+    except msgspec.ValidationError as error:
+        raise Refused(f"bot.toml is wrong: {error}. A command is a list, {example}") from None
+    except ValueError as error:
+        raise Refused(f"bot.toml {error}") from None
+    if not program.command or "\0" in "".join(program.command + program.build):
+        raise Refused(f"bot.toml needs a command, {example}")
+    return program
+
+
+def language_of(source: Source) -> str:
+    """Return the language that most of its own source is in."""
+    sizes: Counter[str] = Counter()
+    for name, path in copied_files(source).items():
+        if path.suffix.lower() in _LANGUAGES and "node_modules" not in name:
+            sizes[_LANGUAGES[path.suffix.lower()]] += path.stat().st_size
+    return max(sizes, key=sizes.__getitem__, default="other")

@@ -1,0 +1,170 @@
+"""Finds the entries at a path, by their shape.
+
+A folder or archive is one entry if it says so, with a bot.toml or an __init__.py. Otherwise each
+thing in it is an entry, and in a course system's download each student's things together.
+"""
+
+import contextlib
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+from mk_tourney.harness.entries.archives import MAX_CLASS_BYTES, is_archive, unpack
+from mk_tourney.harness.entries.downloads import latest_files, upload_at, uploads_in
+from mk_tourney.harness.entries.files import files_of
+from mk_tourney.harness.entries.litter import children
+from mk_tourney.harness.entries.names import name_problem, tidy
+from mk_tourney.harness.entries.neighbours import NOTES, Neighbours, holds_a_bot
+from mk_tourney.harness.entries.python_files import is_python, outline, with_bots
+from mk_tourney.harness.entries.submission import PROGRAM_FILE, Submission, is_one_bot, project
+from mk_tourney.harness.records.entry import Source
+from mk_tourney.harness.records.errors import Refused
+
+
+class Reader:
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+        self._neighbours = cache(Neighbours)
+        self._uploads_in = cache(uploads_in)
+        self._unpacked = cache(self._unpack)
+        self.skipped: list[str] = []  # what was taken for the organiser's own, and why
+
+    def submissions_at(self, path: Path) -> list[Submission]:
+        path = Path(os.path.abspath(path))  # noqa: PTH100  a link keeps its own name
+        if path.name in ("__init__.py", PROGRAM_FILE):
+            path = path.parent
+        for upload in path, path.parent:  # as when the shell has expanded download/*.py
+            if upload_at(upload) and self._uploads_in(upload.parent):
+                return self._download(upload.parent, origin_of(upload.parent), only=upload)
+        if path.is_dir():
+            return self._folder(path, origin_of(path), is_private=False)
+        if is_archive(path.name):
+            try:
+                return self._folder(self._unpacked(path), origin_of(path), is_private=True)
+            except Refused as refusal:
+                return [Submission(_source(path, origin_of(path), "entry"), problem=str(refusal))]
+        return [self._file(path, origin_of(path))]
+
+    def _unpack(self, archive: Path) -> Path:
+        folder = _innermost(unpack(archive, self._scratch, MAX_CLASS_BYTES))
+        match children(folder):
+            case [only] if is_archive(only.name) and not upload_at(only):
+                return _innermost(unpack(only, self._scratch, MAX_CLASS_BYTES))
+        return folder
+
+    def _folder(self, folder: Path, origin: str, is_private: bool) -> list[Submission]:
+        """The names of the folders in an archive `is_private`: they are people's, as a rule."""
+        if self._uploads_in(folder):
+            return self._download(folder, origin)
+        if is_one_bot(folder):
+            stem = "" if is_private else tidy(folder.name)
+            return [self._project(folder, _source(folder, origin, stem))]
+        neighbours = self._neighbours(folder)
+        inner = [path for path in children(folder) if not is_python(path.name) or path.is_dir()]
+        others = {
+            path: self._other(path, str(Path(origin, path.name)), is_private) for path in inner
+        }
+        rivals = [found for path in inner if not _is_left_out(path) for found in others[path]]
+        if (main := neighbours.main) and not any(holds_a_bot(found.files) for found in rivals):
+            alone = partial(self._file, main, str(Path(origin, main.name)))
+            if len(alone().files) > 1 or neighbours.is_a_project:
+                return [alone(takes_all=True)]
+        entries = [self._file(path, str(Path(origin, path.name))) for path in neighbours.entries]
+        used = {name.partition("/")[0] for entry in entries for name in entry.files}
+        for path in children(folder):
+            if path.name in used or path in neighbours.entries:
+                continue
+            if why := _why_skipped(path, others.get(path, [])):
+                if not path.name.upper().startswith(("README", "LICENSE")):
+                    self.skipped.append(f"{Path(origin, path.name)}: {why}")
+            else:
+                entries += others.get(path, [])
+        return entries
+
+    def _other(self, path: Path, origin: str, is_private: bool) -> list[Submission]:
+        """Return what a folder, an archive or a stray file among entries stands for."""
+        with contextlib.suppress(OSError):
+            if path.is_dir() and self._uploads_in(path):
+                return self._download(path, origin)
+        name = path.name if path.is_dir() else path.name.partition(".")[0]
+        source = _source(path, origin, "")
+        if is_private:
+            source = replace(source, student=(name,), owner=name)
+        elif not name_problem(name) or os.path.isfile(path / "__init__.py"):  # noqa: PTH113
+            source = replace(source, stem=tidy(name))  # and not an e-mail address, say
+        return [self._project(path, source)]
+
+    def _download(self, folder: Path, origin: str, only: Path | None = None) -> list[Submission]:
+        by_student = defaultdict(list)
+        for upload in self._uploads_in(folder):
+            by_student[upload.student].append(upload)
+        return [
+            project(
+                Source(
+                    "python",
+                    str(Path(origin, uploads[-1].path.name)),
+                    "bot",
+                    "bot",
+                    owner=" ".join(student),
+                    student=student,
+                ),
+                partial(latest_files, uploads),
+                self._scratch,
+            )
+            for student, uploads in by_student.items()
+            if only in (None, *(upload.path for upload in uploads))
+        ]
+
+    def _project(self, path: Path, source: Source) -> Submission:
+        found = project(source, partial(files_of, path), self._scratch)
+        # The same owner as that of its main file, if the command names that.
+        owner = source.owner if source.student else f"{path.name}/{found.source.main}"
+        return replace(
+            found, source=replace(found.source, stem=found.source.stem or "entry", owner=owner)
+        )
+
+    def _file(self, file: Path, origin: str, takes_all: bool = False) -> Submission:
+        source = _source(file, origin, tidy(file.stem))
+        source = replace(source, path="bot", main=file.name, original=str(file.parent))
+        try:
+            return Submission(source, self._neighbours(file.parent).needed_by(file, takes_all))
+        except Refused as refusal:
+            return Submission(source, problem=str(refusal))
+
+
+def origin_of(path: Path) -> str:
+    """Return an absolute path as people read it best: from the current folder, if it lies there."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def _source(path: Path, origin: str, stem: str) -> Source:
+    return Source(
+        "python", origin, stem, path.name, owner="/".join(Path(origin).absolute().parts[-2:])
+    )
+
+
+def _innermost(folder: Path) -> Path:
+    """Go down through the folders that an archive has wrapped around everything."""
+    while len(inside := children(folder)) == 1 and inside[0].is_dir() and not upload_at(inside[0]):
+        folder = inside[0]
+    return folder
+
+
+def _is_left_out(path: Path) -> bool:
+    return path.name.lower() in ("test", "tests") or path.name[0] == "_"
+
+
+def _why_skipped(path: Path, found: Sequence[Submission]) -> str | None:
+    if path.name[0] == "_":
+        return "a name that starts with _ is left out"
+    if is_python(path.name) and not found:
+        return "it has no bot, and no bot imports it"
+    with contextlib.suppress(Refused):
+        files = files_of(path)
+        is_misnamed_bot = any(with_bots({name: outline(file)}) for name, file in files.items())
+        if all(Path(name).suffix.lower() in NOTES for name in files) and not is_misnamed_bot:
+            return "it holds no code"
+    return None

@@ -1,0 +1,89 @@
+"""Runs a bot's `build` in the sandbox, and keeps what it makes under the bot's fingerprint."""
+
+import fcntl
+import os
+import platform
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mk_tourney.harness.entries.program import read_program
+from mk_tourney.harness.hosts import wire
+from mk_tourney.harness.hosts.launcher import Launcher
+from mk_tourney.harness.hosts.process import HostProcess
+from mk_tourney.harness.hosts.program.output import headline, readable_output
+from mk_tourney.harness.hosts.program.runtime import runtime_for
+from mk_tourney.harness.hosts.working_folder import remove_folder
+from mk_tourney.harness.records.entry import Entry, Source
+from mk_tourney.harness.records.errors import Refused, TourneyError
+from mk_tourney.harness.records.faults import Fault, FaultError, FaultKind
+from mk_tourney.harness.records.limits import LOG_LIMIT
+
+BUILD_LIMIT = 120.0  # seconds
+_LEAST_MEMORY = 2048  # MiB: compilers need more than most bots
+
+
+def built(bot: Entry, launcher: Launcher, log: bytearray) -> Source:
+    """Return the bot's source, with whatever its build makes."""
+    command = read_program(bot.source).build
+    if not command:
+        return bot.source
+    # What was built outside the sandbox may hold anything, so it is kept apart.
+    key = "-".join([bot.fingerprint, platform.machine(), *launcher.layers])
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "mk-tourney", "builds")
+    try:
+        (cache / key).mkdir(parents=True, exist_ok=True, mode=0o700)
+        lock = (cache / key / "lock").open("w")
+    except OSError as error:
+        raise TourneyError(
+            f"cannot keep builds in {cache}: {error.strerror}. Set XDG_CACHE_HOME to another "
+            "folder."
+        ) from None
+    with lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (kept := cache / key / "bot").exists():
+            _build(command, bot.source, launcher, log, kept)
+    return replace(bot.source, path=str(kept))
+
+
+def _build(
+    command: Sequence[str], source: Source, launcher: Launcher, log: bytearray, kept: Path
+) -> None:
+    def keep(exit_code: int | None) -> None:
+        if exit_code == 0:
+            remove_folder(draft := kept.with_name("draft"))
+            shutil.copytree(host.folder.files, draft, copy_function=_copy_runnable)
+            draft.rename(kept)
+
+    start = len(log)
+    host = HostProcess(launcher, source, log)
+    host.limits = replace(
+        host.limits, load=BUILD_LIMIT, memory=max(_LEAST_MEMORY, host.limits.memory)
+    )
+    try:
+        runtime = runtime_for(command, host, source, is_build=True)
+        host.confine(runtime.grant, runtime.environment, command=runtime.command)
+        host.on_exit = keep
+        host.exchange(wire.frame(b""), lambda received: len(received) > LOG_LIMIT)
+    except FaultError as error:
+        problem = error.fault.message
+    except OSError as error:
+        raise Refused(
+            f"what its build made cannot be copied: {error.strerror or 'a file is closed'}"
+        ) from None
+    else:
+        problem = "it wrote to the harness's own pipe"
+    finally:
+        host.on_exit = None
+        host.end()
+    if not kept.exists():
+        printed = readable_output(bytes(log[start:]), host)
+        timed_out = host.cpu_used + host.seconds_blocked > BUILD_LIMIT
+        why = f"it took more than {BUILD_LIMIT:g} s" if timed_out else headline(printed) or problem
+        raise FaultError(Fault(FaultKind.CRASH, f"its build failed: {why}", printed).cleaned())
+
+
+def _copy_runnable(original: str, copy: str) -> None:
+    shutil.copyfile(original, copy)
+    Path(copy).chmod(0o500)

@@ -1,0 +1,58 @@
+"""A host's own folder: its bot's files, and the only place where it can write."""
+
+import contextlib
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from mk_tourney.harness.records.entry import Source
+from mk_tourney.harness.sandbox.usage import bytes_in
+
+_LARGEST_COPIED = 1 << 20  # larger files are linked, and so cannot be written
+
+
+class WorkingFolder:
+    def __init__(self, source: Source, parent: Path) -> None:
+        self.top = Path(tempfile.mkdtemp(dir=parent))
+        self.temporary = self.top / "tmp.d"  # no name that a bot's folder can have
+        self.temporary.mkdir()
+        self.files, self.cwd = Path(source.path), self.temporary
+        if source.kind != "plugin":
+            self.files = self.top / self.files.name
+            self.cwd = (self.files / source.main).parent
+            for name, path in _everything_in(Path(source.path)):
+                _place(path, self.files / name)
+        self._bytes_at_start = bytes_in(self.top)
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return dict.fromkeys(["HOME", "TMPDIR"], str(self.temporary)) | {"USER": "bot"}
+
+    def bytes_written(self) -> float:
+        return bytes_in(self.top) - self._bytes_at_start
+
+
+def _everything_in(top: Path) -> Iterator[tuple[Path, Path]]:
+    for folder, _, names in os.walk(top):
+        yield from ((Path(folder, name).relative_to(top), Path(folder, name)) for name in names)
+
+
+def _place(original: Path, place: Path) -> None:
+    place.parent.mkdir(parents=True, exist_ok=True)
+    if original.stat().st_size > _LARGEST_COPIED:
+        place.symlink_to(original)
+    else:
+        shutil.copyfile(original, place)
+        place.chmod(0o700)
+
+
+def remove_folder(folder: str | Path) -> None:
+    """A bot can make folders that are too deep for Python to remove, or closed to their owner."""
+    with contextlib.suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)
+    if os.path.lexists(folder):
+        for command in ["/bin/chmod", "-R", "u+rwx"], ["/bin/rm", "-rf"]:
+            subprocess.run([*command, folder], capture_output=True, check=False)

@@ -1,0 +1,193 @@
+"""A class's download, as each course system names it, becomes a leaderboard that names nobody."""
+
+import csv
+import gzip
+import re
+import tarfile
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from support import discover, mk, run, write_files, zipped
+
+from mk_tourney.harness.entries.names import folded
+
+BOT = """
+from mk_tourney.bots import Bot, ShoppingList
+{header}
+class Mine(Bot):
+    def choose_build(self, state):
+        return state.next_purchase(ShoppingList(({card}, 4)))
+"""
+PLAIN = BOT.format(header="", card="'bakery'")
+PROJECT = {
+    "bot.py": BOT.format(
+        header="import json, helpers", card="helpers.pick(json.load(open('weights.json')))"
+    ),
+    "helpers.py": "def pick(weights): return max(weights, key=weights.get)",
+    "weights.json": '{"ranch": 2, "forest": 1}',
+}
+LITTER = {
+    "__MACOSX/._bot.py": "\0",
+    ".DS_Store": "\0",
+    "__pycache__/bot.cpython-311.pyc": "\0",
+    ".git/config": "",
+    "venv/pyvenv.cfg": "",
+    "venv/lib/other.py": PLAIN,
+}
+LINK = zipfile.ZipInfo("data.txt")
+LINK.external_attr = 0o120777 << 16
+GOOD = [
+    {"bot.py": PLAIN},
+    PROJECT,
+    {
+        "final version.zip": zipped(
+            {f"hw/{name}": text for name, text in (PROJECT | LITTER).items()}
+        )
+    },
+    {"mybot.py": PLAIN.replace("\n", "\r\n"), "report.pdf": "%PDF"},
+    {"bot.py": PLAIN.replace("(Bot):", "(Bot):\n    name = 'greedy'")},
+]
+BROKEN = {
+    "line 2: SyntaxError": {"bot.py": "\nclass Mine(Bot"},
+    "`pip install nothing_like_it`": {"bot.py": "import nothing_like_it"},
+    "a notebook cannot play": {"bot.ipynb": "{}"},
+    "(.pdf) but no bot": {"essay.pdf": "%PDF"},
+    "it offers no bot": {"bot.py": "print('hello')"},
+    "__init__ wants depth": {"bot.py": PLAIN + "    def __init__(self, depth): pass"},
+    "leads outside the archive": {"bot.zip": zipped({"bot.py": PLAIN, "../../evil.py": ""})},
+    "is a link": {"bot.zip": zipped({"bot.py": PLAIN, LINK: "data"})},
+    "the archive is damaged": {"bot.zip": "PK"},
+    "line 7: KeyError": {
+        "bot.py": PLAIN.replace("return", "{}[__file__]\n        return").replace(
+            "\nclass", "\n\nclass"
+        )
+    },
+}
+PATTERNS = {
+    "canvas": "{last}{first}_{id}_{file_id}_{file}",
+    "canvas, late": "{last}{first}_LATE_{id}_{file_id}_{file}",
+    "canvas, anonymous": "anon_{id}_{file_id}_{file}",
+    "moodle": "{first} {last}_{id}_assignsubmission_file/{file}",
+    "moodle, older": "{first} {last}_{id}_assignsubmission_file_/{file}",
+    "moodle, flat": "{first} {last}_{id}_assignsubmission_file_{file}",
+    "blackboard": "Assignment 3 - Machi Koro_{last}{id}_attempt_2026-03-01-10-00-00_{file}",
+    "gradescope": "assignment_777_export/submission_{id}/{file}",
+    "classroom": "koro-submissions/koro-{last}{id}/{file}",
+    "plain folders": "{last}{id}/{file}",
+}
+
+
+def download(pattern, entries):
+    return {
+        pattern.format(
+            first="Zoë",
+            last=f"Quux{chr(97 + at % 26)}",
+            id=880000 + at,
+            file_id=5000 + place,
+            file=file,
+        ): text
+        for at, files in enumerate(entries)
+        for place, (file, text) in enumerate(files.items())
+    }
+
+
+def assert_names_nobody(folder):
+    for file in folder.iterdir():
+        text = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+        text = re.sub(r'"frames":"[^"]*"', "", folded(text.decode()))
+        assert not re.findall(r"quux|zoë|8800\d\d|assignsub|_attempt_|submission_|/tmp", text), file
+
+
+@pytest.mark.parametrize("system", PATTERNS)
+def test_each_system(system, tmp_path):
+    files = download(PATTERNS[system], [GOOD[1], GOOD[2], BROKEN["is a link"]])
+    write_files(tmp_path, {"class é.zip": zipped(files | {"__MACOSX/._x": ""})})
+    entries = discover([str(tmp_path / "class é.zip")])
+    assert sorted(bool(entry.fault) for entry in entries) == [False, False, True]
+    assert all(re.fullmatch(r"(bot|entry)-[a-z]{4}", entry.name) for entry in entries)
+    assert len({entry.fingerprint for entry in entries if not entry.fault}) == 1  # litter aside
+
+
+def test_sixty_entries_give_fifty_bots_and_ten_reasons(tmp_path):
+    signed = {"bot.py": PLAIN.replace("(Bot):", "(Bot):\n    'By Zoë Quuxa, 880000'")}
+    files = download(PATTERNS["moodle"], [signed, *(GOOD * 10)[1:], *BROKEN.values()])
+    write_files(tmp_path, {"submissions.zip": zipped(files)})
+    board = run("submissions.zip", "--format=swiss", "--rounds=1", "--games=2", cwd=tmp_path)
+    reasons = [entry["reason"] for entry in board.entries if entry["status"] != "ranked"]
+    assert (len(board.ranked), len(reasons), len({e["name"] for e in board.entries})) == (
+        50,
+        10,
+        60,
+    )
+    for words in BROKEN:
+        assert sum(words in reason for reason in reasons) == 1, words
+    mk("leaderboard", "out", "--export", "site", cwd=tmp_path, expect=0)
+    assert_names_nobody(tmp_path / "site")
+    with (tmp_path / "out" / "private-names.csv").open(encoding="utf-8-sig") as table:
+        students = {row["name"]: row["student"] for row in csv.DictReader(table)}
+    assert students.keys() == {entry["name"] for entry in board.entries}
+    assert "Zoë Quuxa; 880000" in students.values()
+    assert "private-names.csv" in (tmp_path / "out" / ".gitignore").read_text()
+
+
+def test_a_later_attempt_replaces_an_earlier_one_and_keeps_its_name(tmp_path):
+    def field(files):
+        return discover([str(write_files(Path(tempfile.mkdtemp(dir=tmp_path)), files))])
+
+    (first,) = field({"kingada_11_500_bot.py": "broken("})
+    (later,) = field({"kingada_11_500_bot.py": "broken(", "kingada_11_612_bot-1.py": PLAIN})
+    assert (first.name, bool(first.fault), later.fault) == (later.name, True, None)
+    attempt = "HW_ada_attempt_2026-03-0{}-10-00-00{}".format
+    (entry,) = field(
+        {attempt(1, "_old.py"): PLAIN, attempt(2, "_new.py"): PLAIN, attempt(2, ".txt"): "receipt"}
+    )
+    assert (entry.source.main, entry.fault) == ("new.py", None)
+
+
+def test_an_entry_reaches_only_its_own_students_files(tmp_path):
+    borrower = {"bot.py": PROJECT["bot.py"], "weights.json": "{}"}
+    folder = write_files(tmp_path, download(PATTERNS["canvas"], [PROJECT, borrower]))
+    for wanted in [str(folder)], sorted(map(str, folder.glob("*bot.py"))):
+        owner, borrower = discover(wanted)
+        assert not owner.fault and "No module named 'helpers'" in borrower.reason
+
+
+def test_a_bad_member_of_a_tar_costs_only_its_entry(tmp_path):
+    write_files(tmp_path / "class", {"ada/bot.py": PLAIN, "bob/bot.py": PLAIN, "cy/bot.py": PLAIN})
+    (tmp_path / "class" / "bob" / "data").symlink_to(tmp_path)
+    with tarfile.open(tmp_path / "class.tar.gz", "w:gz") as tar:
+        tar.add(tmp_path / "class", "class")
+        tar.add(tmp_path / "class" / "cy" / "bot.py", "class/cy/../../../escaped.py")
+    ada, bob, cy = discover([str(tmp_path / "class.tar.gz")])
+    assert not ada.fault and "is a link" in bob.reason and "leads outside" in cy.reason
+
+
+def test_an_archive_past_the_limits_is_refused_unread(tmp_path):
+    bomb = bytearray(zipped({"bot.py": PLAIN, "zeros": "0"}))
+    at = bomb.rindex(b"PK\1\2") + 24  # the size that the last member claims
+    bomb[at : at + 4] = (2**31).to_bytes(4, "little")
+    write_files(tmp_path, {"class.zip": zipped({"ada.zip": bytes(bomb), "bob.py": PLAIN})})
+    bob, ada = discover([str(tmp_path / "class.zip")])
+    assert not bob.fault and "larger than the 1 GiB" in ada.reason
+
+
+def test_namesakes_are_told_apart_and_their_folders_stay_private(tmp_path):
+    people = [f"private/quux{at}@example.com" for at in range(2)]
+    write_files(tmp_path, {f"{person}/mybot.py": PLAIN for person in people} | {"greedy.py": PLAIN})
+    field = *(f"{person}/mybot.py" for person in people), "greedy.py", "greedy", "--games=2"
+    names = {entry["name"] for entry in run(*field, cwd=tmp_path).ranked}
+    assert sorted(name.partition("-")[0] for name in names - {"greedy"}) == [
+        "greedy",
+        "mybot",
+        "mybot",
+    ]
+    assert names == {entry["name"] for entry in run("private", *field[2:], cwd=tmp_path).ranked}
+    mk("leaderboard", "out", "--export", "site", cwd=tmp_path, expect=0)
+    assert_names_nobody(tmp_path / "site")
+
+    table = "Class list\r\n\r\nName;Source\r\nZoë K;quux0@example.com\r\nLost;nobody\r\n"
+    (tmp_path / "names.csv").write_bytes(table.encode("cp1252"))
+    board = run(*field, "--names", "names.csv", cwd=tmp_path)
+    assert board["Zoë_K"]["rank"] and "nobody in names.csv fits 0 entries" in board.stderr
