@@ -19,6 +19,7 @@ import psutil
 import pytest
 
 from mk_tourney.harness.analysis.reporting import read_report
+from mk_tourney.harness.entries.files import copied_files, write_copy
 from mk_tourney.harness.hosts.launcher import Launcher
 from mk_tourney.harness.records.limits import Limits
 from mk_tourney.harness.sandbox.confine import LAYERS
@@ -133,13 +134,14 @@ def require_sandbox():
 
 
 def discover(wanted):
-    """Return the entries, with their own files in place of copies that would be gone."""
+    """Return the entries, with copies of their files that outlast the finder's."""
+
+    def kept(source):
+        files = [(name, path.read_bytes()) for name, path in copied_files(source).items()]
+        return write_copy(source, files, os.environ["XDG_CACHE_HOME"])
+
     with Finder(Limits()) as finder:
-        entries = finder.field(wanted)
-    return [
-        replace(e, source=replace(e.source, path=e.source.original or e.source.path))
-        for e in entries
-    ]
+        return [e if e.fault else replace(e, source=kept(e.source)) for e in finder.field(wanted)]
 
 
 def write_held_bot(file, hold):

@@ -20,7 +20,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from mk_tourney.harness.entries.files import MAX_BOT_BYTES, MAX_BOT_DEPTH, REFUSED_SUFFIX
-from mk_tourney.harness.entries.litter import MARKERS, is_litter_name
+from mk_tourney.harness.entries.litter import MARKERS, is_code, is_litter_name
 from mk_tourney.harness.records.errors import Refused
 
 SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
@@ -99,6 +99,9 @@ def _without_litter(members: list[_Member]) -> list[_Member]:
         raise Refused(f"an archive may hold at most {MAX_MEMBERS:,} files")
     marked = {
         m.parts[:at] for m in members for at, part in enumerate(m.parts) if at and part in MARKERS
+    }
+    marked -= {
+        member.parts[:-1] for member in members if member.parts and is_code(member.parts[-1])
     }
     return [
         member

@@ -6,11 +6,11 @@ from mk_tourney.engine.errors import did_you_mean
 from mk_tourney.harness.entries.archives import is_archive
 from mk_tourney.harness.entries.downloads import upload_at
 from mk_tourney.harness.entries.files import files_of, real_path
+from mk_tourney.harness.entries.litter import is_code
 from mk_tourney.harness.entries.names import folded, house_names, name_problem
-from mk_tourney.harness.entries.python_files import is_python
 from mk_tourney.harness.entries.reader import Reader
 from mk_tourney.harness.entries.sources import SUBMITTED
-from mk_tourney.harness.entries.submission import PROGRAM_FILE, Submission
+from mk_tourney.harness.entries.submission import Submission
 from mk_tourney.harness.records.errors import Refused, UsageError
 
 
@@ -22,7 +22,7 @@ def is_path(argument: str, base: Path = Path()) -> bool:
         return False
     try:
         return any(_may_be_a_bot(Path(name)) for name in files_of(base / argument))
-    except Refused:
+    except (Refused, OSError):
         return True  # reading it as a folder will say why
 
 
@@ -54,4 +54,4 @@ def no_bots_in(folder: str) -> UsageError:
 
 
 def _may_be_a_bot(path: Path) -> bool:
-    return is_python(path.name) or is_archive(path.name) or path.name == PROGRAM_FILE
+    return is_code(path.name) or is_archive(path.name)

@@ -61,6 +61,6 @@ def matching(
             *parts[-2:],
         }
         for key in {folded(key) for key in (*keys, entry.source.origin)}:
-            by_key[key] += [] if entry.source.origin == "house" else [entry]
+            by_key[key] += [] if entry.source.is_house else [entry]
     for source in names:
         yield source, by_key[folded(source.replace("\\", "/").rstrip("/"))]

@@ -22,6 +22,8 @@ def with_own_names(entries: Sequence[Entry], chosen: Mapping[Entry, str]) -> lis
     """
     names = {entry: chosen.get(entry) or _public_name(entry) for entry in entries}
     times = Counter(map(folded, names.values()))
+    # Dice depend on names, so an entry that fails to load must not rename a bot.
+    bots = Counter(folded(name) for entry, name in names.items() if not entry.fault)
     taken = set(times)
     for entry in sorted(entries, key=lambda entry: (entry.source.owner, entry.source.origin)):
         name, source = names[entry], entry.source
@@ -30,7 +32,9 @@ def with_own_names(entries: Sequence[Entry], chosen: Mapping[Entry, str]) -> lis
             and entry not in chosen
             and folded(name) in {"bot", "entry", *house_names()}
         )
-        if source.origin != "house" and (is_default or times[folded(name)] > 1):
+        if not source.is_house and (
+            is_default or (times if entry.fault else bots)[folded(name)] > 1
+        ):
             suffixed = (
                 _suffixed(name, f"{source.owner}{'+' * tries}") for tries in itertools.count()
             )

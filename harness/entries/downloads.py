@@ -18,7 +18,7 @@ _SYSTEMS = {
     "Moodle": r"[^/]*/(?P<name>.+?)(_(?P<id>\d*))?_assignsubmission_"
     r"(file|onlinetext)_?(?P<file>.+)?",
     "Canvas, anonymous": r"[^/]*/(LATE_)?anon_(?P<id>[^_]+)_(?P<version>\d+)_(?P<file>.+)",
-    "Canvas": r"[^/]*/(?P<name>[^_]+)(_LATE)?_(?P<id>\d\d+)_(?P<version>\d\d+)_(?P<file>.+)",
+    "Canvas": r"[^/]*/(?P<name>[^_]+)(_LATE)?_(?P<id>\d\d+)_(?P<version>\d{4,})_(?P<file>.+)",
     "Gradescope": r"[^/]*/submission_(?P<id>\d+)",
     "GitHub Classroom": r"(?P<slug>[^/]+)-submissions[^/]*/(?P=slug)-(?P<name>.+)",
 }
@@ -37,15 +37,20 @@ class Upload(NamedTuple):
 
 
 def uploads_in(folder: Path) -> list[Upload]:
-    """Return what a folder holds if a course system has named most of it, and otherwise nothing."""
+    """Return what a course system has named in a folder. If that is most of it, return all."""
     paths = [path for path in children(folder) if path.name != _GRADESCOPE_NAMES]
     uploads = [upload for path in paths if (upload := upload_at(path))]
-    if 2 * len(uploads) <= len(paths):
-        return []
+    if not is_download(folder):
+        return uploads
     names = _gradescope_names(folder / _GRADESCOPE_NAMES)
     uploads = [u._replace(student=(*names.get(u.path.name, ()), *u.student)) for u in uploads]
     strays = set(paths) - {upload.path for upload in uploads}
     return uploads + [Upload(p, (p.stem,), p.name * p.is_file(), "", 0) for p in sorted(strays)]
+
+
+def is_download(folder: Path) -> bool:
+    paths = [path for path in children(folder) if path.name != _GRADESCOPE_NAMES]
+    return 2 * sum(upload_at(path) is not None for path in paths) > len(paths)
 
 
 def upload_at(path: Path) -> Upload | None:

@@ -22,16 +22,11 @@ Files = dict[str, Path]  # by their paths within the entry
 
 def files_of(path: Path, name: str = "", *, follow_links: bool = False) -> Files:
     """Return a file, or a folder's files less its litter, as if it were called `name`."""
-    try:
-        if not path.is_dir():
-            if not path.is_file():
-                raise Refused("it is not a regular file")
-            return checked({name or path.name: path})
-        return checked(dict(_walk(path, name, None if follow_links else real_path(path))))
-    except OSError as error:
-        raise Refused(
-            f"its files cannot be read: {error.strerror}. Check their permissions"
-        ) from None
+    if not path.is_dir():
+        if not path.is_file():
+            raise Refused("it is not a regular file")
+        return checked({name or path.name: path})
+    return checked(dict(_walk(path, name, None if follow_links else real_path(path))))
 
 
 def _walk(top: Path, name: str, bounds: Path | None) -> Iterator[tuple[str, Path]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from mk_tourney.harness.records.games import STORE_NAME
 
 _NAMES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "site-packages"}
-# A folder that holds one of these is a virtual environment, a build's cache or a tournament.
+# A folder that holds one of these, and no bot beside it, is a virtual environment, a build's cache or a tournament.
 MARKERS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", STORE_NAME)
 
 
@@ -15,7 +15,14 @@ def is_litter_name(name: str) -> bool:
 
 
 def is_litter(path: Path) -> bool:
-    return is_litter_name(path.name) or any(os.path.lexists(path / name) for name in MARKERS)
+    is_marked = any(os.path.lexists(path / name) for name in MARKERS)
+    return is_litter_name(path.name) or (
+        is_marked and not any(is_code(p.name) for p in path.glob("*"))
+    )
+
+
+def is_code(name: str) -> bool:
+    return name.lower().endswith(".py") or name == "bot.toml"
 
 
 def children(folder: Path) -> list[Path]:

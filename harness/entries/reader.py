@@ -13,13 +13,19 @@ from functools import cache, partial
 from pathlib import Path
 
 from mk_tourney.harness.entries.archives import MAX_CLASS_BYTES, is_archive, unpack
-from mk_tourney.harness.entries.downloads import latest_files, upload_at, uploads_in
+from mk_tourney.harness.entries.downloads import is_download, latest_files, upload_at, uploads_in
 from mk_tourney.harness.entries.files import files_of
 from mk_tourney.harness.entries.litter import children
 from mk_tourney.harness.entries.names import name_problem, tidy
 from mk_tourney.harness.entries.neighbours import NOTES, Neighbours, holds_a_bot
 from mk_tourney.harness.entries.python_files import is_python, outline, with_bots
-from mk_tourney.harness.entries.submission import PROGRAM_FILE, Submission, is_one_bot, project
+from mk_tourney.harness.entries.submission import (
+    PROGRAM_FILE,
+    Submission,
+    is_one_bot,
+    problem_of,
+    project,
+)
 from mk_tourney.harness.records.entry import Source
 from mk_tourney.harness.records.errors import Refused
 
@@ -37,15 +43,16 @@ class Reader:
         if path.name in ("__init__.py", PROGRAM_FILE):
             path = path.parent
         for upload in path, path.parent:  # as when the shell has expanded download/*.py
-            if upload_at(upload) and self._uploads_in(upload.parent):
+            if upload_at(upload):
                 return self._download(upload.parent, origin_of(upload.parent), only=upload)
         if path.is_dir():
             return self._folder(path, origin_of(path), is_private=False)
         if is_archive(path.name):
             try:
                 return self._folder(self._unpacked(path), origin_of(path), is_private=True)
-            except Refused as refusal:
-                return [Submission(_source(path, origin_of(path), "entry"), problem=str(refusal))]
+            except (Refused, OSError) as error:
+                source = _source(path, origin_of(path), "entry")
+                return [Submission(source, problem=problem_of(error))]
         return [self._file(path, origin_of(path))]
 
     def _unpack(self, archive: Path) -> Path:
@@ -57,10 +64,10 @@ class Reader:
 
     def _folder(self, folder: Path, origin: str, is_private: bool) -> list[Submission]:
         """The names of the folders in an archive `is_private`: they are people's, as a rule."""
-        if self._uploads_in(folder):
+        if is_download(folder):
             return self._download(folder, origin)
         if is_one_bot(folder):
-            stem = "" if is_private else tidy(folder.name)
+            stem = "" if is_private or "@" in folder.name else tidy(folder.name)
             return [self._project(folder, _source(folder, origin, stem))]
         neighbours = self._neighbours(folder)
         inner = [path for path in children(folder) if not is_python(path.name) or path.is_dir()]
@@ -70,7 +77,13 @@ class Reader:
         rivals = [found for path in inner if not _is_left_out(path) for found in others[path]]
         if (main := neighbours.main) and not any(holds_a_bot(found.files) for found in rivals):
             alone = partial(self._file, main, str(Path(origin, main.name)))
-            if len(alone().files) > 1 or neighbours.is_a_project:
+            if len(needed := alone().files) > 1 or neighbours.is_a_project:
+                self.skipped += [
+                    f"{Path(origin, path.name)}: it is taken to belong to {main.name}"
+                    for path in children(folder)
+                    if path.name not in needed
+                    and (is_archive(path.name) or path.suffix in (".py", ".ipynb"))
+                ]
                 return [alone(takes_all=True)]
         entries = [self._file(path, str(Path(origin, path.name))) for path in neighbours.entries]
         used = {name.partition("/")[0] for entry in entries for name in entry.files}
@@ -86,14 +99,16 @@ class Reader:
 
     def _other(self, path: Path, origin: str, is_private: bool) -> list[Submission]:
         """Return what a folder, an archive or a stray file among entries stands for."""
+        if upload_at(path):
+            return self._download(path.parent, str(Path(origin).parent), only=path)
         with contextlib.suppress(OSError):
-            if path.is_dir() and self._uploads_in(path):
+            if path.is_dir() and is_download(path):
                 return self._download(path, origin)
         name = path.name if path.is_dir() else path.name.partition(".")[0]
         source = _source(path, origin, "")
         if is_private:
             source = replace(source, student=(name,), owner=name)
-        elif not name_problem(name) or os.path.isfile(path / "__init__.py"):  # noqa: PTH113
+        elif not name_problem(name) or (is_one_bot(path) and "@" not in name):
             source = replace(source, stem=tidy(name))  # and not an e-mail address, say
         return [self._project(path, source)]
 
@@ -127,12 +142,14 @@ class Reader:
         )
 
     def _file(self, file: Path, origin: str, takes_all: bool = False) -> Submission:
+        if upload_at(file):
+            return self._other(file, origin, is_private=True)[0]
         source = _source(file, origin, tidy(file.stem))
         source = replace(source, path="bot", main=file.name, original=str(file.parent))
         try:
             return Submission(source, self._neighbours(file.parent).needed_by(file, takes_all))
-        except Refused as refusal:
-            return Submission(source, problem=str(refusal))
+        except (Refused, OSError) as error:
+            return Submission(source, problem=problem_of(error))
 
 
 def origin_of(path: Path) -> str:
@@ -162,7 +179,7 @@ def _why_skipped(path: Path, found: Sequence[Submission]) -> str | None:
         return "a name that starts with _ is left out"
     if is_python(path.name) and not found:
         return "it has no bot, and no bot imports it"
-    with contextlib.suppress(Refused):
+    with contextlib.suppress(Refused, OSError):
         files = files_of(path)
         is_misnamed_bot = any(with_bots({name: outline(file)}) for name, file in files.items())
         if all(Path(name).suffix.lower() in NOTES for name in files) and not is_misnamed_bot:

@@ -8,7 +8,7 @@ from mk_tourney.harness.entries.files import copied_files, files_of
 from mk_tourney.harness.entries.litter import children
 from mk_tourney.harness.entries.names import HOUSE_FOLDER, house_names, tidy
 from mk_tourney.harness.entries.reader import Reader
-from mk_tourney.harness.entries.submission import Submission
+from mk_tourney.harness.entries.submission import Submission, problem_of
 from mk_tourney.harness.records.entry import Source
 from mk_tourney.harness.records.errors import Refused
 
@@ -37,8 +37,8 @@ def plugin_submissions() -> list[Submission]:
         is_copied = path and not Path(path).is_relative_to(sysconfig.get_path("platlib"))
         try:
             found.append(Submission(source, copied_files(source) if is_copied else {}))
-        except Refused as refusal:
-            found.append(Submission(source, problem=str(refusal)))
+        except (Refused, OSError) as error:
+            found.append(Submission(source, problem=problem_of(error)))
     return found
 
 

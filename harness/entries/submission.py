@@ -1,5 +1,6 @@
 """One entrant's files, in whatever shape they came: which of them is the bot."""
 
+import errno
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from mk_tourney.harness.entries.archives import is_archive, unpack
 from mk_tourney.harness.entries.files import MAX_BOT_BYTES, Files, checked, files_of, write_copy
+from mk_tourney.harness.entries.litter import is_code
 from mk_tourney.harness.entries.names import tidy
 from mk_tourney.harness.entries.python_files import is_python, outline, with_bots
 from mk_tourney.harness.records.entry import Source
@@ -39,7 +41,9 @@ class Submission:
             raise Refused(self.problem)
         if not self.files:  # a plugin that pip has installed, beside what it may link to
             return self.source
-        return write_copy(self.source, ((n, _read(path)) for n, path in self.files.items()), folder)
+        return write_copy(
+            self.source, ((n, path.read_bytes()) for n, path in self.files.items()), folder
+        )
 
 
 def project(source: Source, gather: Callable[[], Files], scratch: Path) -> Submission:
@@ -49,15 +53,15 @@ def project(source: Source, gather: Callable[[], Files], scratch: Path) -> Submi
         for _ in range(_MOST_INNER_ARCHIVES):
             # Beside code, an archive is data: some libraries save their models so.
             packed = next(filter(is_archive, files), None)
-            if packed is None or any(is_python(n) or Path(n).name == PROGRAM_FILE for n in files):
+            if packed is None or any(is_code(Path(name).name) for name in files):
                 break
             inner, name = _unwrapped(
                 files_of(unpack(files.pop(packed), scratch, MAX_BOT_BYTES)), folder
             )
             files, folder = checked(files | inner), name
         main = _main(files)
-    except Refused as refusal:
-        return Submission(source, problem=str(refusal))
+    except (Refused, OSError) as error:
+        return Submission(source, problem=problem_of(error))
     in_place = str(files[main]).removesuffix(f"/{main}")
     is_in_place = all(str(path) == f"{in_place}/{name}" for name, path in files.items())
     found = replace(
@@ -70,6 +74,16 @@ def project(source: Source, gather: Callable[[], Files], scratch: Path) -> Submi
         original=os.path.abspath(in_place) if is_in_place else "",  # noqa: PTH100
     )
     return Submission(found, files)
+
+
+def problem_of(error: Refused | OSError) -> str:
+    """Return an error as an entry's reason, or raise it again if it is the machine's."""
+    if isinstance(error, Refused):
+        return str(error)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENOMEM):
+        raise error
+    advice = ". Check their permissions" * isinstance(error, PermissionError)
+    return f"its files cannot be used: {error.strerror}{advice}"
 
 
 def is_one_bot(folder: Path) -> bool:
@@ -126,10 +140,3 @@ def _without_code(files: Files) -> str:
     kinds = listed(sorted({Path(name).suffix.lower()[:8] or "no suffix" for name in files}), 5)
     found = f"{counted(len(files), 'file')} ({kinds}) but no bot" if files else "no files"
     return f"it holds {found}. Hand in a .py file, or a folder with a bot.toml"
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise Refused(f"a file cannot be read: {error.strerror}. Check its permissions") from None

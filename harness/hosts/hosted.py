@@ -22,7 +22,7 @@ class HostedPlayer(abc.ABC):
         self.memory, self.is_cold = 0, True
 
     @abc.abstractmethod
-    def _load(self, host: HostProcess) -> None:
+    def _load(self, host: HostProcess, source: Source) -> None:
         """Confine a new host and have it load the bot, or raise FaultError."""
 
     @abc.abstractmethod
@@ -81,9 +81,9 @@ class HostedPlayer(abc.ABC):
         return self._host
 
     def _start(self) -> HostProcess:
-        host = HostProcess(self._launcher, self._source(), self._log)
+        host = HostProcess(self._launcher, source := self._source(), self._log)
         try:
-            self._load(host)
+            self._load(host, source)
         except BaseException:
             host.end()
             raise

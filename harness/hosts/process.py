@@ -27,7 +27,7 @@ from mk_tourney.harness.sandbox.usage import Size, Usage
 _LOOK_EVERY = 0.02  # seconds
 _LOOKS_A_DISK_CHECK = 10
 _CPU_TO_GROW = 0.002  # seconds; in less, a host cannot have taken much more memory
-_LAST_BREATH = 0.25  # seconds for a host to write its stack, or to finish exiting
+_LAST_BREATH = 1.0  # seconds for a host to write its stack, or to finish exiting
 _CHUNK = 1 << 16
 _LAST_OUTPUT = 2000  # bytes
 

@@ -15,8 +15,8 @@ _MAX_DESCRIPTION_BYTES = 4 << 20
 
 
 class PythonPlayer(HostedPlayer):
-    def _load(self, host: HostProcess) -> None:
-        load(host, self._bot.source, self._bot.name_in_source)
+    def _load(self, host: HostProcess, source: Source) -> None:
+        load(host, source, self._bot.name_in_source)
         self._memory_when_loaded = host.size().memory
 
     def _ask(self, host: HostProcess, questions: Questions, new_seeds: bytes) -> Answers:

@@ -25,6 +25,10 @@ class Source:
     # In a class's download: the student's names and numbers, which must not be published.
     student: tuple[str, ...] = ()
 
+    @property
+    def is_house(self) -> bool:
+        return self.installed and self.kind != "plugin"
+
     def anonymous(self, text: str) -> str:
         """
         >>> Source("python", "", "", student=("Ada King", "4711")).anonymous("king_ada.py, 4711")

@@ -31,12 +31,13 @@ _CHANGING_FILES = """
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 link linkat pwrite64 ftruncate
     fallocate fsync fdatasync msync flock sendfile copy_file_range
 """
-_FORKING = "clone fork vfork wait4 waitid"
+_FORKING = "fork vfork wait4 waitid"
 # Compilers insist on these. Landlock does not guard them, so they succeed and do nothing.
 _IGNORED_IN_BUILDS = "chmod fchmod fchmodat utimensat"
 _CLONE_THREAD = 0x10000
 _FCNTL = ("F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL")
 _LOCKS = ("F_GETLK", "F_SETLK", "F_SETLKW")
+_NEW_NAMESPACE_OR_PARENT = 0x7E028000  # flags of clone
 _PR_SET_NAME = 15
 _SOCKET_KIND = 0xF
 _IOCTL = ("TCGETS", "TIOCGWINSZ", "FIONBIO", "FIONREAD", "FIOCLEX", "FIONCLEX")
@@ -74,6 +75,7 @@ def build_filter(landlock_guards_files: bool) -> Any:
 def enforce(rules: Any, may_execute: bool, may_fork: bool) -> None:
     _add(rules, seccomp.ALLOW, "kill tgkill", Arg(0, EQ, os.getpid()))
     _add(rules, seccomp.ALLOW, "execve " * may_execute + _FORKING * may_fork)
+    _add(rules, seccomp.ALLOW, "clone" * may_fork, Arg(0, MASKED_EQ, _NEW_NAMESPACE_OR_PARENT, 0))
     _add(rules, seccomp.ERRNO(0), _IGNORED_IN_BUILDS * may_fork)
     rules.load()
 

@@ -91,7 +91,7 @@ def bytes_in(folder: str | Path, depth: int = 0) -> float:
         for entry in os.scandir(folder) if depth < _DEEPEST_FOLDER else ():
             if entry.is_dir(follow_symlinks=False):
                 total += bytes_in(entry.path, depth + 1)
-            total += max(_BLOCK, 512 * entry.stat(follow_symlinks=False).st_blocks)
+            total += max(_BLOCK, entry.stat(follow_symlinks=False).st_size)
     except PermissionError:
         return math.inf
     except OSError:

@@ -19,14 +19,14 @@ _FEWEST_GAMES_A_TASK = 2
 class Job:
     match: int  # its index in the schedule
     batch: Batch
-    is_slow: bool = False  # a worker has run out of time in it
+    pace: int = 0  # how many of its games a worker got through, if that was not all
 
     @property
     def place(self) -> Place:
         return Place(self.match, self.batch.numbers[0])
 
-    def with_numbers(self, numbers: Sequence[int]) -> "Job":
-        return Job(self.match, replace(self.batch, numbers=numbers), is_slow=True)
+    def with_numbers(self, numbers: Sequence[int], pace: int = 0) -> "Job":
+        return Job(self.match, replace(self.batch, numbers=numbers), pace)
 
 
 class Finished(NamedTuple):
@@ -57,7 +57,7 @@ class _Queue:
 
     def put_back(self, job: Job, games_taken: int) -> None:
         if numbers := job.batch.numbers[games_taken:]:
-            rest = job.with_numbers(numbers) if games_taken else job
+            rest = job.with_numbers(numbers, job.pace or games_taken)
             heapq.heappush(self._returned, (rest.place, rest))
             self.games += len(numbers)
 
@@ -102,9 +102,10 @@ class Dispatcher:
     def _take_from(self, queue: _Queue, games: int) -> Iterator[Job]:
         games = max(games, _FEWEST_GAMES_A_TASK)
         while games > 0 and (job := queue.pop()):
-            if job.is_slow:  # and so worth sharing out
+            if job.pace:  # it is slow, and so worth sharing out
+                games = max(games, job.pace)
                 queue.put_back(job, games)
-                job = job.with_numbers(job.batch.numbers[:games])
+                job = job.with_numbers(job.batch.numbers[:games], job.pace)
             games -= len(job.batch.numbers)
             yield job
 

@@ -18,7 +18,7 @@ from mk_tourney.harness.entries.chosen_names import matching, read_names
 from mk_tourney.harness.entries.clashes import with_own_names
 from mk_tourney.harness.entries.names import folded, house_names
 from mk_tourney.harness.entries.reader import Reader
-from mk_tourney.harness.entries.submission import Submission
+from mk_tourney.harness.entries.submission import Submission, problem_of
 from mk_tourney.harness.hosts.description import entries_in
 from mk_tourney.harness.hosts.launcher import Launcher
 from mk_tourney.harness.records.entry import Entry, Source
@@ -145,8 +145,8 @@ class Finder(contextlib.AbstractContextManager["Finder"]):
         try:
             source = submission.copied_to(launcher.folder)
             entries = entries_in(source, launcher, log)
-        except Refused as refusal:
-            entries = [Entry.refused(source, str(refusal))]
+        except (Refused, OSError) as error:
+            entries = [Entry.refused(source, problem_of(error))]
         except FaultError as error:
             entries = [Entry(source.stem, source, fault=error.fault)]
         if entries[0].fault:

@@ -177,12 +177,12 @@ def _announce(
         origin = entry.source.origin
         if entry.fault:
             progress.warn(f"{entry.name} ({origin}) failed to load: {entry.reason}")
-        elif origin != "house" and folded(entry.name) in house_names():
+        elif not entry.source.is_house and folded(entry.name) in house_names():
             progress.warn(f"{origin} plays as {entry.name}, which is a house bot's name.")
     progress.warn_of_skipped(finder.skipped)
     if not settings.trusted:
         progress.warn_of_sandbox(finder.layers)
-        has_strangers = any(entry.source.origin != "house" for entry in entries)
+        has_strangers = any(not entry.source.is_house for entry in entries)
         if has_strangers and len(seed) < _GUESSABLE_SEED:
             progress.warn("a bot could guess so short a seed. For strangers' bots use a long one.")
 

@@ -136,8 +136,8 @@ def test_a_later_attempt_replaces_an_earlier_one_and_keeps_its_name(tmp_path):
     def field(files):
         return discover([str(write_files(Path(tempfile.mkdtemp(dir=tmp_path)), files))])
 
-    (first,) = field({"kingada_11_500_bot.py": "broken("})
-    (later,) = field({"kingada_11_500_bot.py": "broken(", "kingada_11_612_bot-1.py": PLAIN})
+    (first,) = field({"kingada_11_5000_bot.py": "broken("})
+    (later,) = field({"kingada_11_5000_bot.py": "broken(", "kingada_11_6120_bot-1.py": PLAIN})
     assert (first.name, bool(first.fault), later.fault) == (later.name, True, None)
     attempt = "HW_ada_attempt_2026-03-0{}-10-00-00{}".format
     (entry,) = field(
@@ -191,3 +191,23 @@ def test_namesakes_are_told_apart_and_their_folders_stay_private(tmp_path):
     (tmp_path / "names.csv").write_bytes(table.encode("cp1252"))
     board = run(*field, "--names", "names.csv", cwd=tmp_path)
     assert board["Zoë_K"]["rank"] and "nobody in names.csv fits 0 entries" in board.stderr
+
+
+def test_odd_entries_cost_nobody_else_anything(tmp_path):
+    files = {
+        "quuxzoe_880001_90210_bot.py": PLAIN,  # copied from a download
+        "mcts_100_20_v1.py": PLAIN,
+        "mcts_100_50_v1.py": PLAIN,
+        "venvy/pyvenv.cfg": "",
+        "venvy/bot.py": PLAIN,
+        "knot/data": "",
+        "knot/code.zip": zipped({"data/x": "", "bot.py": PLAIN}),
+        "broken/mcts_100_20_v1.py": "(",
+        "quux@example.com/__init__.py": PLAIN,
+    }
+    entries = discover([str(write_files(tmp_path, files))])
+    loaded = sorted(re.sub("-.*", "", entry.name) for entry in entries if not entry.fault)
+    assert (loaded, len(entries)) == (
+        ["bot", "bot", "mcts_100_20_v1", "mcts_100_50_v1", "venvy"],
+        7,
+    )

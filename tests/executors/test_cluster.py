@@ -61,7 +61,7 @@ class Cluster:
             process = subprocess.Popen(
                 [DASK, *map(str, arguments), *local],
                 cwd=self.folder,
-                env=os.environ | (env or {}),
+                env=os.environ | {"TMPDIR": str(self.folder)} | (env or {}),
                 stdout=log,
                 stderr=log,
             )
@@ -90,9 +90,10 @@ def test_files_travel_stay_sandboxed_and_give_the_local_result(cluster, tmp_path
     cluster.add_worker()
     secret = cluster.folder / "scheduler.json"
     header = f"""
+        import os
         from pathlib import Path
         WANTED = Path(__file__).with_name("wanted.txt").read_text()
-        print("loaded from", __file__)
+        print("loaded in", os.environ["HOME"])
         try:
             open({str(secret)!r})
         except PermissionError:
@@ -108,8 +109,7 @@ def test_files_travel_stay_sandboxed_and_give_the_local_result(cluster, tmp_path
     on_cluster = mk(*duel, "--scheduler", cluster.address, cwd=tmp_path, expect=0)
     assert on_cluster.stdout == mk(*duel, cwd=tmp_path).stdout
     log = (tmp_path / "remote" / "logs" / "reader.log").read_text()
-    (copy,) = {line for line in log.splitlines() if line.startswith("loaded from")}
-    assert str(cluster.folder) in copy and "denied" in log
+    assert f"loaded in {cluster.folder}" in log and "denied" in log
 
 
 def test_workers_come_and_go_and_a_lost_scheduler_loses_no_game(cluster, tmp_path):

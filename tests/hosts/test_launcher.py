@@ -12,9 +12,10 @@ from mk_tourney.harness.records.errors import TourneyError
 from mk_tourney.harness.records.limits import Limits
 
 
-def test_a_failed_start_leaks_no_descriptor():
+def test_a_failed_start_leaks_no_descriptor(tmp_path):
     launcher = Launcher(Limits())
     launcher.close()
+    launcher.folder = tmp_path
     before = psutil.Process().num_fds()
     with pytest.raises(TourneyError):
         HostProcess(launcher, Source("plugin", "", ""), bytearray())

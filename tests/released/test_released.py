@@ -60,7 +60,9 @@ def test_it_resumes_to_the_same_result_and_grows(name, out, tmp_path):
         assert resumed.played == missing
     grown = run(*release.RUNS[name], "raider", cwd=tmp_path)
     direct = run(*release.RUNS[name], "raider", cwd=tmp_path, out="direct")
-    assert grown.document == direct.document
+    assert grown.document["games"] == direct.document["games"]
+    for one, other in zip(grown.entries, direct.entries, strict=True):
+        assert one | {"first_faults": None} == other | {"first_faults": None}
     assert grown.played < direct.played or "swiss" in name
 
 

@@ -16,9 +16,9 @@ from mk_tourney.harness.hosts.program.output import headline, readable_output
 from mk_tourney.harness.hosts.program.runtime import runtime_for
 from mk_tourney.harness.hosts.working_folder import remove_folder
 from mk_tourney.harness.records.entry import Entry, Source
-from mk_tourney.harness.records.errors import Refused, TourneyError
+from mk_tourney.harness.records.errors import TourneyError
 from mk_tourney.harness.records.faults import Fault, FaultError, FaultKind
-from mk_tourney.harness.records.limits import LOG_LIMIT
+from mk_tourney.harness.records.limits import DISK_LIMIT, LOG_LIMIT
 
 BUILD_LIMIT = 120.0  # seconds
 _LEAST_MEMORY = 2048  # MiB: compilers need more than most bots
@@ -51,7 +51,7 @@ def _build(
     command: Sequence[str], source: Source, launcher: Launcher, log: bytearray, kept: Path
 ) -> None:
     def keep(exit_code: int | None) -> None:
-        if exit_code == 0:
+        if exit_code == 0 and host.folder.bytes_written() <= DISK_LIMIT:
             remove_folder(draft := kept.with_name("draft"))
             shutil.copytree(host.folder.files, draft, copy_function=_copy_runnable)
             draft.rename(kept)
@@ -68,10 +68,6 @@ def _build(
         host.exchange(wire.frame(b""), lambda received: len(received) > LOG_LIMIT)
     except FaultError as error:
         problem = error.fault.message
-    except OSError as error:
-        raise Refused(
-            f"what its build made cannot be copied: {error.strerror or 'a file is closed'}"
-        ) from None
     else:
         problem = "it wrote to the harness's own pipe"
     finally:

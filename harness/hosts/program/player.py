@@ -22,9 +22,8 @@ class ProgramPlayer(HostedPlayer):
     def _source(self) -> Source:
         return built(self._bot, self._launcher, self._log)
 
-    def _load(self, host: HostProcess) -> None:
+    def _load(self, host: HostProcess, source: Source) -> None:
         """It has loaded when it has answered one question, in a game that goes no further."""
-        source = self._source()
         runtime = runtime_for(read_program(source).command, host, source, is_build=False)
         (cards := host.folder.temporary / "cards.json").write_text(protocol.card_table())
         environment = runtime.environment | {"MK_TOURNEY_CARDS": str(cards)}
