@@ -15,7 +15,7 @@ from setuptools.errors import BaseError, CCompilerError
 FOLDERS = ("engine", "bots", "harness")
 STAGE = Path("build/cython")
 # These .pxd files are whole C versions of their modules, which are not compiled.
-HEADER_ONLY = {"engine/bits.pxd", "engine/codes.pxd"}
+HEADER_ONLY = {"engine/bits.pxd", "engine/codes.pxd", "bots/evaluator/layers.pxd"}
 DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,  # annotations are for mypy; the C types are in the .pxd files
@@ -24,7 +24,7 @@ DIRECTIVES = {
     "cdivision": True,  # nothing negative is divided
 }
 # Fused multiply-add would round differently from the interpreted build.
-FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-ffp-contract=off"]
+FLAGS = [] if sys.platform == "win32" else ["-O2", "-ftree-vectorize", "-g0", "-ffp-contract=off"]
 
 
 def declarations() -> list[Path]:

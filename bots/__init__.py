@@ -1,6 +1,7 @@
 """Everything that a bot needs, in one import."""
 
 from mk_tourney.bots.bot import Bot
+from mk_tourney.bots.evaluation import batch_win_chances, win_chances
 from mk_tourney.bots.hooks import hookimpl
 from mk_tourney.engine import CARDS, LANDMARKS, Action, Rules, ShoppingList, State, Town
 
@@ -13,5 +14,7 @@ __all__ = [
     "ShoppingList",
     "State",
     "Town",
+    "batch_win_chances",
     "hookimpl",
+    "win_chances",
 ]
