@@ -27,6 +27,11 @@ Row = tuple[str, str]
 Tables = Sequence[tuple[str, ...]]
 
 
+def first_champion(matches: Matches, _: Path) -> Iterator[Row]:
+    yield _row(matches, "champion", ["champion_1"], 2 * GAMES)
+    yield _row(matches, "champion", ["champion_1"] * 3)
+
+
 def two_seats(matches: Matches, _: Path) -> Iterator[Row]:
     for rival in SCRIPTED_BOTS:
         yield _row(matches, "champion", [rival])
@@ -72,7 +77,7 @@ def expansions(matches: Matches, _: Path) -> Iterator[Row]:
         (["millionaires_row"], "ten_piles"),
         (EXPANSIONS, "five_five_two"),
     ):
-        for rivals in ["greedy"], ["greedy", "cheese", "store_rush"]:
+        for rivals in ["champion_1"], ["greedy"], ["greedy", "cheese", "store_rush"]:
             yield _row(matches, "champion", rivals, 2000, Rules(boxes, market))
 
 
@@ -86,7 +91,7 @@ def searcher(matches: Matches, folder: Path) -> Iterator[Row]:
 
 def turn_limit(matches: Matches, _: Path) -> Iterator[Row]:
     """Random tables of all house bots, of every size, in each rule set. The searcher is slow."""
-    rng, everyone = Random(1), (*SCRIPTED_BOTS, "random", "champion", "searcher")
+    rng, everyone = Random(1), (*SCRIPTED_BOTS, "random", "champion", "champion_1", "searcher")
     for rules in itertools.starmap(Rules, itertools.product(EXPANSION_SETS, MARKETS)):
         tables = [rng.sample(everyone, rng.randint(2, rules.max_players)) for _ in range(30)]
         scores = [matches.score(t, 20 if "searcher" in t else 120, rules) for t in tables]
@@ -102,7 +107,17 @@ def style(matches: Matches, _: Path) -> Iterator[Row]:
 
 PARTS: dict[str, Callable[[Matches, Path], Iterator[Row]]] = {
     part.__name__: part
-    for part in (two_seats, four_seats, lists, exploit, expansions, searcher, turn_limit, style)
+    for part in (
+        first_champion,
+        two_seats,
+        four_seats,
+        lists,
+        exploit,
+        expansions,
+        searcher,
+        turn_limit,
+        style,
+    )
 }
 
 

@@ -1,4 +1,4 @@
-"""Train the champion from nothing: `python -m training`. One seed gives one set of weights."""
+"""Train the champion: `python -m training`. One seed gives one set of weights."""
 
 import os
 

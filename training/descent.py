@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from mk_tourney.bots.house.champion.features import Floats
-from mk_tourney.bots.house.champion.network import Network, Weights, softmax
-from training.selfplay import Lesson
+from mk_tourney.bots.evaluator.weights import Floats, Weights
 
 MOMENTUM = 0.9
 MEMORY = 0.99  # of the gradients' sizes and directions
@@ -12,44 +10,43 @@ REFRESH = 20  # steps between two looks at those directions
 DECAY = 0.01
 
 
-def random_weights(inputs: int, layers: tuple[int, int, int], rng: np.random.Generator) -> Weights:
-    def layer(units: int, sources: int, gain: float) -> Floats:
-        return rng.normal(0, gain / sources**0.5, (units, sources)).astype(np.float32)
+def gradient(weights: Weights, inputs: Floats, targets: Floats) -> Weights:
+    """Return the gradient of the mean cross-entropy between chances and targets.
 
-    towns, standing, deep = layers
+    `inputs` is [seat, table, input] and `targets` [seat, table]. The first half repeats
+    `Network.run` for many tables at once.
+    """
+    seats, count = targets.shape
+    inputs = inputs.reshape(seats * count, -1)
+    towns = _rectify(inputs @ weights.town.T)
+    average = towns.reshape(seats, count, -1).mean(axis=0)
+    standing = towns @ weights.own.T
+    standing.reshape(seats, count, -1)[:] += average @ weights.table.T + weights.bias.T
+    deep = _rectify(_rectify(standing) @ weights.deep.T + weights.deep_bias.T)
+    scores = (deep @ weights.score.T).reshape(seats, count)
+    odds = np.exp(scores - scores.max(axis=0))
+
+    by_score = ((odds / odds.sum(axis=0) - targets) / count).reshape(-1, 1)
+    by_deep = by_score * weights.score * (deep > 0)
+    by_standing = by_deep @ weights.deep
+    by_standing *= standing > 0
+    by_shared = by_standing.reshape(seats, count, -1).sum(axis=0)
+    by_towns = by_standing @ weights.own
+    by_towns.reshape(seats, count, -1)[:] += by_shared @ weights.table / seats
+    by_towns *= towns > 0
     return Weights(
-        town=layer(towns, inputs, 1),
-        own=layer(standing, towns, 1),
-        table=layer(standing, towns, 1),
-        bias=layer(standing, 1, 0),
-        deep=layer(deep, standing, 1),
-        deep_bias=layer(deep, 1, 0),
-        score=layer(1, deep, 0.1),
+        town=by_towns.T @ inputs,
+        own=by_standing.T @ towns,
+        table=by_shared.T @ average,
+        bias=by_shared.sum(axis=0)[:, None],
+        deep=by_deep.T @ standing,
+        deep_bias=by_deep.sum(axis=0)[:, None],
+        score=by_score.T @ deep,
     )
 
 
-def gradient(network: Network, lesson: Lesson) -> Weights:
-    """Return the gradient of the mean cross-entropy between chances and targets."""
-    weights = network.weights
-    seats, count = lesson.targets.shape
-    seen = network.run(lesson.tables, lesson.me)
-    score = ((softmax(seen.scores) - lesson.targets) / count).astype(np.float32).reshape(1, -1)
-    deep = weights.score.T * score * (seen.deep > 0)
-    standing = weights.deep.T @ deep
-    standing *= seen.standing > 0
-    shared = standing.reshape(-1, seats, count).sum(axis=1)
-    towns = weights.own.T @ standing
-    towns.reshape(-1, seats, count)[:] += (weights.table.T @ shared / seats)[:, None]
-    towns *= seen.towns > 0
-    return Weights(
-        town=towns @ seen.inputs.T,
-        own=standing @ seen.towns.T,
-        table=shared @ seen.average.T,
-        bias=shared.sum(axis=1, keepdims=True),
-        deep=deep @ seen.standing.T,
-        deep_bias=deep.sum(axis=1, keepdims=True),
-        score=score @ seen.deep.T,
-    )
+def _rectify(units: Floats) -> Floats:
+    return np.maximum(units, 0, out=units)
 
 
 class Soap:

@@ -1,58 +1,78 @@
-"""Who the champion trains against, and under which rules."""
+"""Who the champion trains against."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from random import Random
+from typing import NamedTuple
 
-from mk_tourney.bots import Action, Rules, ShoppingList, State
+from mk_tourney.bots import Action, ShoppingList, State
+from mk_tourney.bots.evaluator.network import Network
+from mk_tourney.bots.evaluator.search import Search
+from mk_tourney.bots.house import cheese, store_rush
 from mk_tourney.bots.house.greedy import Greedy
 from training.climb import HOUSE_LISTS, items_in_play, mutate, stored_lists
 
-Builder = Callable[[State], Action]
+Player = Callable[[State], Action]
 
-# "network" is the champion itself, and "stranger" a list changed at random.
-OPPONENTS = {"network": 34, "greedy": 16, "house": 20, "tuned": 18, "stranger": 11, "random": 1}
+# A game draws a field, and then each rival from that field. "network" is the learner itself,
+# "strong" one of the two best house lists, and "stranger" a list changed at random.
+FIELDS = (
+    {"champion_1": 80, "network": 20},
+    {"greedy": 30, "strong": 55, "house": 15},
+    {"network": 20, "greedy": 10, "house": 20, "tuned": 28, "stranger": 20, "random": 2},
+)
+FIELD_SHARES = {2: (60, 15, 25), 4: (33, 45, 22)}  # at two seats, and at more
 GUIDED_SHARE = 0.2
+# In these games the network is not told which seat is its own, as in `win_chances`.
+ONLOOKER_SHARE = 0.15
 _TUNED = stored_lists()
-_BUILD = {
-    item: Action.parse(f"build {item or 'none'}")
-    for item in (None, *items_in_play(Rules(expansions=["harbor", "millionaires_row"])))
-}
 
 
-@dataclass
-class Game:
+class Game(NamedTuple):
     state: State
-    me: int
-    builders: list[Builder | None]  # by seat; None where the network chooses
+    me: int  # -1 for an onlooker
+    search: Search
+    players: list[Player]
     # Some games open by a list, or the network would never see the towns that it does not yet like.
-    guide: Builder
+    guide: Player
     guided_turns: int
 
 
-def new_game(seats: int, rule_sets: Sequence[Rules], rng: Random) -> Game:
-    state = State(seats, rng.choice(rule_sets))
-    kinds = rng.choices(list(OPPONENTS), list(OPPONENTS.values()), k=seats)
-    builders = [None if kind == "network" else _builder(kind, state, rng) for kind in kinds]
-    me = rng.randrange(seats)
-    builders[me] = None
-    guide = _builder(rng.choice(("house", "tuned", "stranger", "stranger")), state, rng)
-    guided_turns = rng.randint(1, 12) * seats if rng.random() < GUIDED_SHARE else 0
-    return Game(state, me, builders, guide, guided_turns)
+def new_game(opening: State, network: Network, champion_1: Network, rng: Random) -> Game:
+    def player(kind: str, seat: int) -> Player:
+        if kind in ("network", "champion_1"):
+            return Search(network if kind == "network" else champion_1, seat).choose
+        return _scripted(kind, opening, rng)
+
+    seats = opening.players
+    (field,) = rng.choices(FIELDS, FIELD_SHARES[2 if seats == 2 else 4])
+    kinds = rng.choices(list(field), list(field.values()), k=seats)
+    players = [player(kind, seat) for seat, kind in enumerate(kinds)]
+    me = -1 if rng.random() < ONLOOKER_SHARE else rng.randrange(seats)
+    search = Search(network, me)
+    if me >= 0:
+        players[me] = search.choose
+    guide = _scripted(rng.choice(("house", "tuned", "stranger", "stranger")), opening, rng)
+    guided_turns = rng.randint(1, 10) * seats if rng.random() < GUIDED_SHARE else 0
+    return Game(opening, me, search, players, guide, guided_turns)
 
 
-def _builder(kind: str, opening: State, rng: Random) -> Builder:
+def _scripted(kind: str, opening: State, rng: Random) -> Player:
     if kind == "random":
         return lambda state: rng.choice(state.legal_actions())
     if kind == "greedy":
-        greedy = Greedy()
-        return lambda state: _BUILD[greedy.choose_build(state)]
+        return Greedy().decide
     plan = _plan(kind, opening, rng)
-    return lambda state: _BUILD[state.next_purchase(plan)]
+    return lambda state: (
+        Action.parse(f"build {state.next_purchase(plan) or 'none'}")
+        if state.decision == "build"
+        else state.suggested_action()
+    )
 
 
 def _plan(kind: str, opening: State, rng: Random) -> ShoppingList:
     tuned = _TUNED[2 if opening.players == 2 else 4]
+    if kind == "strong":
+        return rng.choice([cheese.PLAN, store_rush.PLAN])
     if kind != "stranger":
         return rng.choice(tuned if kind == "tuned" else HOUSE_LISTS)
     plan = rng.choice([*HOUSE_LISTS, *tuned])

@@ -10,18 +10,23 @@ from random import Random
 import click
 import numpy as np
 
-from mk_tourney.bots import Rules
-from mk_tourney.bots.house.champion.features import Features
-from mk_tourney.bots.house.champion.network import Network
-from training.descent import Soap, gradient, random_weights
-from training.selfplay import Arena, Lesson
+from mk_tourney.bots import Rules, State
+from mk_tourney.bots.evaluator import weights
+from mk_tourney.bots.evaluator.features import ramps
+from mk_tourney.bots.evaluator.network import Network
+from mk_tourney.bots.evaluator.weights import Floats, Weights
+from training import selfplay
+from training.climb import items_in_play
+from training.descent import Soap, gradient
+from training.league import new_game
 
-CHAMPION_FOLDER = Path(__file__).parents[1] / "bots" / "house" / "champion"
-GAMES_IN_STEP = 256
-TURNS_A_ROUND = 16
+BOTS = Path(__file__).parents[1] / "bots"
+POSITIONS_A_ROUND = 8192
+BATCHES_A_ROUND = 16
+ROUNDS_REMEMBERED = 6  # one game's positions are much alike, so batches draw on many games
 BATCH = 1024
-RATE = 0.004
-WARM_UP_ROUNDS = 5
+RATE = 0.003
+WARM_UP_ROUNDS = 10
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,6 @@ class Course:
 
     tables: Sequence[tuple[int, Sequence[Rules]]]  # seats, and the rules to draw from
     rounds: int
-    layers: tuple[int, int, int] = (96, 64, 32)
 
 
 def _base_game(full: int, ten_piles: int, five_five_two: int) -> list[Rules]:
@@ -47,35 +51,65 @@ _EXPANDED = [
 ]
 COURSES = {  # longest first, so that two workers finish together
     "more_seats": Course(
-        [(4, _base_game(8, 1, 1)), (3, _base_game(4, 5, 1)), (4, _base_game(8, 1, 1))], 3600
+        [(4, _base_game(8, 1, 1)), (3, _base_game(4, 5, 1)), (4, _base_game(8, 1, 1))], 2700
     ),
-    "two_seats": Course([(2, _base_game(8, 1, 1))], 2800),
-    "expansions": Course([(seats, _EXPANDED) for seats in (2, 4, 3, 2, 5, 3)], 1000),
+    "two_seats": Course([(2, _base_game(8, 1, 1))], 2600),
+    "expansions": Course([(seats, _EXPANDED) for seats in (2, 4, 3, 2, 5, 3)], 420),
 }
 
 
 def train(name: str, course: Course, seed: int, folder: Path) -> None:
-    rng = np.random.default_rng(Random(f"{name} {seed}").getrandbits(64))
-    features = Features(name == "expansions", np.float32)
-    network = Network(random_weights(features.size, course.layers, rng), features)
-    optimisers = [Soap(matrix) for matrix in network.weights]
-    arenas = [
-        Arena(seats, rule_sets, GAMES_IN_STEP, f"{name} {seed} {number}")
-        for number, (seats, rule_sets) in enumerate(course.tables)
-    ]
+    rng = Random(f"{name} {seed}")
+    picker = np.random.default_rng(rng.getrandbits(64))
+    items = items_in_play(course.tables[0][1][-1])
+    learned = _champion_1(name, items)
+    champion_1 = Network(learned, items)
+    optimisers = [Soap(matrix) for matrix in learned]
+    memories: list[list[tuple[Floats, Floats]]] = [[] for _ in course.tables]
+    games = 0
     for done in range(course.rounds):
+        seats, rule_sets = course.tables[done % len(course.tables)]
+        network = Network(learned, items)
+        rows, chances = [], list[list[float]]()
+        while len(chances) < POSITIONS_A_ROUND:
+            game = new_game(State(seats, rng.choice(rule_sets)), network, champion_1, rng)
+            surveys, targets = selfplay.targets(selfplay.play(game, rng))
+            rows.append(network.inputs(surveys, seats, game.me))
+            chances += targets
+            games += 1
+        inputs = np.frombuffer(b"".join(rows), np.float32).reshape(len(chances), seats, -1)
+        memory = memories[done % len(memories)]
+        memory[:] = [*memory, (inputs, np.array(chances, np.float32))][-ROUNDS_REMEMBERED:]
+
         rate = RATE * min((done + 1) / WARM_UP_ROUNDS, 1 - done / course.rounds)
-        tables, me, targets = arenas[done % len(arenas)].play(network, TURNS_A_ROUND)
-        for batch in rng.permutation(len(tables)).reshape(-1, BATCH):
-            slopes = gradient(network, Lesson(tables[batch], me[batch], targets[:, batch]))
+        for _ in range(BATCHES_A_ROUND):
+            slopes = gradient(learned, *_batch(memory, picker))
             for optimiser, slope in zip(optimisers, slopes, strict=True):
                 optimiser.step(slope, rate)
-        if (done + 1) % 200 == 0 or done + 1 == course.rounds:
-            games = sum(arena.finished for arena in arenas)
+        if (done + 1) % 100 == 0 or done + 1 == course.rounds:
             click.echo(f"{name}: round {done + 1} of {course.rounds}, {games:,} games", err=True)
-    unfinished = folder / f"{name}.part.npz"
-    np.savez(unfinished, allow_pickle=False, **network.weights._asdict())
-    unfinished.replace(folder / f"{name}.npz")
+    weights.write(folder / f"{name}.npz", learned, items)
+
+
+def _champion_1(name: str, items: list[str]) -> Weights:
+    """Return the weights to start from, with zeros for any card that has been added since."""
+    first, known = weights.read(BOTS / "house" / "champion_1" / f"{name}.npz")
+    old, new = ramps(known), ramps(items)
+    town = np.zeros((len(first.town), len(new)), np.float32)
+    town[:, [new.index(ramp) for ramp in old]] = first.town[:, : len(old)]
+    return first._replace(town=np.hstack([town, first.town[:, len(old) :]]))
+
+
+def _batch(
+    memory: Sequence[tuple[Floats, Floats]], picker: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Return inputs and targets from each of the remembered rounds, with the seat first."""
+    inputs, targets = [], []
+    for positions, chances in memory:
+        picks = picker.integers(len(chances), size=BATCH // len(memory))
+        inputs.append(positions[picks])
+        targets.append(chances[picks])
+    return np.concatenate(inputs).swapaxes(0, 1), np.concatenate(targets).T
 
 
 @click.command()
@@ -86,8 +120,8 @@ def train(name: str, course: Course, seed: int, folder: Path) -> None:
 @click.option(
     "--out",
     type=click.Path(exists=True, file_okay=False, writable=True, path_type=Path),
-    default=CHAMPION_FOLDER,
-    help="The folder for the weights.  [default: the champion's]",
+    default=BOTS / "evaluator",
+    help="The folder for the weights.  [default: the evaluator's]",
 )
 def main(networks: Sequence[str], seed: int, rounds: int | None, workers: int, out: Path) -> None:
     """Train the champion's networks, or only the named ones, each in a process of its own."""

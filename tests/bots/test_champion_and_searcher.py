@@ -2,10 +2,12 @@
 
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
+from recording import record
 from sample_games import RULE_SETS, house_bot, label, play, sample_states, scaled
 from support import CHECKOUT
 
@@ -51,10 +53,19 @@ def test_the_champion_answers_every_decision_legally(rules):
         assert Champion().decide(state.copy()) in state.legal_actions()
 
 
-@pytest.mark.parametrize("name", ["champion", "searcher"])
+@pytest.mark.parametrize("name", ["champion", "champion_1", "searcher"])
 def test_it_takes_a_win_however_far_ahead(name):
     state = position(coins=500, landmarks=["train_station", "shopping_mall", "amusement_park"])
     assert ask(house_bot(name), state) == "build radio_tower"
+
+
+@pytest.mark.parametrize(
+    ("players", "rules", "checksum"),
+    [(2, Rules(), 3754953835), (4, Rules(), 3845292432), (3, RULE_SETS[-1], 2370387609)],
+)
+def test_the_first_champion_plays_as_it_always_has(players, rules, checksum):
+    games = [record(["champion_1"] * players, rules, seed)[1] for seed in range(3)]
+    assert zlib.crc32(" ".join(str(move) for game in games for move in game).encode()) == checksum
 
 
 def test_the_searcher_stops_searching_when_its_time_is_short():
@@ -66,7 +77,7 @@ def test_the_searcher_stops_searching_when_its_time_is_short():
 
 
 def test_the_weights_are_small():
-    weights = list((CHECKOUT / "bots" / "house" / "champion").glob("*.npz"))
+    weights = list((CHECKOUT / "bots" / "evaluator").glob("*.npz"))
     assert len(weights) == 3 and sum(Path(file).stat().st_size for file in weights) < 10**6
 
 

@@ -1,15 +1,17 @@
-"""The strongest house bot. docs/strategy.md says how it plays and how to train it again."""
+"""The first champion. Its moves never change, so that results against it stay comparable."""
 
-import numpy as np
+import math
+from pathlib import Path
 
 from mk_tourney.bots import Action, Bot, State
+from mk_tourney.bots.evaluator.trained import network_for
 
-from .features import Floats, read
-from .network import network_for
 from .rolls import outcomes
 
+_FOLDER = Path(__file__).parent
 
-class Champion(Bot):
+
+class Champion1(Bot):
     """Takes the move after which a network, trained by self-play, rates its chances best."""
 
     def decide(self, state: State) -> Action:
@@ -20,33 +22,29 @@ class Champion(Bot):
             may_reroll = state.decision == "roll" and state.me.has("radio_tower")
             # Rounded, like the odds below, so that equal moves tie on every processor.
             return max(actions, key=lambda action: round(_rate_dice(state, action, may_reroll), 9))
-        return actions[int(_log_odds(state, state.survey(actions)).round(6).argmax())]
+        odds = [round(odds, 6) for odds in _log_odds(state, state.survey(actions))]
+        return actions[odds.index(max(odds))]
 
 
 def _rate_dice(state: State, action: Action, may_reroll: bool) -> float:
     """Return the chance of winning after a choice of dice, or after keeping a roll."""
     if action.verb == "keep":
-        return float(_chances(state, state.survey([action]))[0])
+        return _chances(state, state.survey([action]))[0]
     rolling = state.copy()
     rolling.apply(action)
     rolls = outcomes(action.arguments[0], state.me.has("amusement_park"))
-    chances = _chances(state, rolling.survey(rolls))
-    odds = np.array(list(rolls.values()))
-    if may_reroll:
-        chances = np.maximum(chances, odds @ chances)
-    return float(odds @ chances)
+    weighted = list(zip(rolls.values(), _chances(state, rolling.survey(rolls)), strict=True))
+    average = sum(odds * chance for odds, chance in weighted)
+    return sum(odds * max(chance, average) for odds, chance in weighted) if may_reroll else average
 
 
-def _chances(state: State, survey: bytes) -> Floats:
+def _chances(state: State, survey: bytes) -> list[float]:
     """Return the active player's chance of winning at each table of a survey."""
-    chances: Floats = 1 / (1 + np.exp(-_log_odds(state, survey)))
-    return chances
+    return [1 / (1 + math.exp(-odds)) for odds in _log_odds(state, survey)]
 
 
-def _log_odds(state: State, survey: bytes) -> Floats:
+def _log_odds(state: State, survey: bytes) -> list[float]:
     """Unlike chances, these still tell moves apart in a game that is all but decided."""
-    scores = network_for(state).run(read(survey, state.players), state.active).scores
-    own = scores[state.active].copy()
-    scores[state.active] = -np.inf
-    log_odds: Floats = own - np.logaddexp.reduce(scores)
-    return log_odds
+    me = state.active
+    tables = network_for(state, _FOLDER).scores(survey, state.players, me)
+    return [scores.pop(me) - math.log(sum(map(math.exp, scores))) for scores in tables]
