@@ -77,6 +77,7 @@ class Row:
     mean_turns: float | None = None
     mean_town: dict[str, float] = field(default_factory=dict)  # copies at the end, by id
     first_faults: list[ShownForfeit] = field(default_factory=list)
+    luck: float | None = None  # the win rate that chance gave it, if the games were priced
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +99,10 @@ class Leaderboard:
     def unranked(self) -> list[Row]:
         """The bots that are out and, until a game counts, those that are in."""
         return [row for row in self.entries if not row.estimate]
+
+    @property
+    def has_luck(self) -> bool:
+        return any(row.luck is not None for row in self.entries)
 
     def with_ties(self) -> Iterator[tuple[Row, bool]]:
         """Yield each ranked bot, and whether it cannot be told from the one above."""

@@ -14,6 +14,7 @@ from mk_tourney.harness.analysis.leaderboard import (
     Tournament,
     every_option,
 )
+from mk_tourney.harness.analysis.luck import luck_a_game, stored_luck
 from mk_tourney.harness.analysis.report import Report, details_of
 from mk_tourney.harness.analysis.shown_games import ShownGames
 from mk_tourney.harness.analysis.totals import Totals
@@ -41,8 +42,12 @@ def make_report(run: LastRun, store: Store) -> Report:
     rows = [Row(name=name, status="ranked") for name in standings.names]
     warnings, seat_effects = [], []
     if totals.outcomes:
-        ratings = rate(standings.names, totals.outcomes, run.settings.rating)
+        luck = stored_luck(store, standings.matches) if run.settings.rating == "luck" else None
+        ratings = rate(standings.names, totals.outcomes, run.settings.rating, luck)
         rows = list(_ranked(ratings, totals, _forfeits_by_bot(standings, store), shown))
+        if luck:
+            of_bot = luck_a_game(luck)
+            rows = [replace(row, luck=_rounded(of_bot.get(row.name))) for row in rows]
         warnings, seat_effects = list(ratings.warnings), list(map(_rounded, ratings.seat_effects))
     rows += [_disqualified(found, shown) for found in standings.disqualified]
     rows = [replace(row, description=run.descriptions[row.name]) for row in rows]

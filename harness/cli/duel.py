@@ -9,22 +9,37 @@ from typing import Any
 
 import click
 
+from mk_tourney.engine import COMPILED
 from mk_tourney.harness.analysis.sprt import DEFAULT_MARGIN, DEFAULT_MAX_GAMES, DuelTest
 from mk_tourney.harness.cli.flags import playing_flags
 from mk_tourney.harness.entries.names import folded, told_apart
 from mk_tourney.harness.publish.columns import wrapped
 from mk_tourney.harness.records.entry import Entry
-from mk_tourney.harness.records.text import counted
+from mk_tourney.harness.records.errors import UsageError
+from mk_tourney.harness.records.text import counted, listed
+from mk_tourney.harness.referee.pricing import evaluator_for
 from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.settings import values
 from mk_tourney.harness.settings.flags import make_settings, read_flag
 from mk_tourney.harness.workflows.discovery import Finder
 from mk_tourney.harness.workflows.duel import Duel
 
+_DEFAULT_RIVALS = "champion", "greedy", "store_rush", "cheese"  # strong, and unlike each other
+_MOST_RIVALS = len(_DEFAULT_RIVALS)
+
 
 @click.command()
 @click.argument("arguments", metavar="A B", nargs=2)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--no-luck", is_flag=True, help="Judge by wins alone, which takes more games.")
+@click.option("--players", metavar="N", help="Seats. Above 2, A and B each play the same rivals.")
+@click.option(
+    "--rival",
+    "named_rivals",
+    metavar="BOT",
+    multiple=True,
+    help=f"Once for each other seat, or once for all. [default: {listed(_DEFAULT_RIVALS)}]",
+)
 @click.option(
     "--margin",
     metavar="POINTS",
@@ -41,7 +56,13 @@ from mk_tourney.harness.workflows.duel import Duel
 )
 @playing_flags
 def command(
-    arguments: tuple[str, str], as_json: bool, margin: str, max_games: str, **flags: object
+    arguments: tuple[str, str],
+    as_json: bool,
+    no_luck: bool,
+    named_rivals: tuple[str, ...],
+    margin: str,
+    max_games: str,
+    **flags: object,
 ) -> None:
     """Find out which of two bots is stronger, in as few games as that takes.
 
@@ -52,24 +73,34 @@ def command(
         read_flag("margin", margin, values.margin),
         read_flag("max_games", max_games, at_least_a_pair),
     )
+    if len(named_rivals) > _MOST_RIVALS:
+        raise UsageError(f"a table has room for {_MOST_RIVALS} rivals at most. Name fewer.")
+    if named_rivals and flags["players"] is None:
+        flags["players"] = len(named_rivals) + 1
     settings, progress = make_settings(flags), Progress()
+    rival_names = _rival_names(named_rivals, settings.players)
+    evaluator = "" if no_luck else evaluator_for(settings.players, settings.rules, "--no-luck")
+    if evaluator and not COMPILED:
+        progress.warn("the engine is interpreted, so pricing luck is slow. --no-luck is faster.")
     with Finder(settings.limits) as finder, contextlib.closing(progress):
         first, second = _named_apart([finder.one(argument) for argument in arguments], arguments)
+        rivals = [finder.one(name) for name in rival_names]
         if not settings.trusted:
             progress.warn_of_sandbox(finder.layers)
-        duel = Duel((first, second), settings.with_a_seed(), test)
+        duel = Duel((first, second), _numbered(rivals), settings.with_a_seed(), evaluator, test)
         if not settings.seed:
             progress.say(f"Seed: {duel.settings.seed}")
         try:
-            duel.play(lambda: progress.status(f"{first.name} {_record(test)}"))
+            duel.play(lambda: progress.status(f"{first.name} {_record(duel)}"))
         except KeyboardInterrupt as interrupt:
-            interrupt.add_note(f"So far {first.name} {_record(test)}.")
+            interrupt.add_note(f"So far {first.name} {_record(duel)}.")
             raise
     for name, fault in duel.first_faults.items():
         progress.warn(
             f"{name} forfeited {counted(duel.faults[name], 'game')}. The first: {fault.cause}"
         )
-    click.echo(json.dumps(_document(duel)) if as_json else wrapped(_verdict(duel)))
+    names = [rival.name for rival in rivals]
+    click.echo(json.dumps(_document(duel, names)) if as_json else wrapped(_verdict(duel, names)))
 
 
 def _named_apart(bots: Sequence[Entry], arguments: Sequence[str]) -> list[Entry]:
@@ -80,38 +111,82 @@ def _named_apart(bots: Sequence[Entry], arguments: Sequence[str]) -> list[Entry]
     return [dataclasses.replace(bot, name=name) for bot, name in zip(bots, names, strict=True)]
 
 
-def _record(test: DuelTest, of_second: bool = False) -> str:
-    rate, (low, high) = test.win_rate, test.interval
-    if of_second:
-        rate, low, high = 1 - rate, 1 - high, 1 - low
-    return f"won {rate:.1%} of {counted(test.games, 'game')} (95% interval {low:.1%} to {high:.1%})"
+def _numbered(rivals: Sequence[Entry]) -> list[Entry]:
+    """A rival may sit twice, or be one of the two bots."""
+    return [
+        dataclasses.replace(rival, name=f"{rival.name} (rival {number})")
+        for number, rival in enumerate(rivals, 1)
+    ]
 
 
-def _verdict(duel: Duel) -> str:
+def _rival_names(named: Sequence[str], seats: int) -> Sequence[str]:
+    """At two seats the bots meet head to head, unless a rival is named."""
+    if not named:
+        return _DEFAULT_RIVALS[: seats - 1] if seats > 2 else ()
+    if len(named) not in (1, seats - 1):
+        raise UsageError(
+            f"a table of {seats} has room for {counted(seats - 1, 'rival')}, not {len(named)}. "
+            "Give --rival for each of those seats or once for all, or leave out --players."
+        )
+    return named if len(named) > 1 else [*named] * (seats - 1)
+
+
+def _record(duel: Duel, bot: int = 0) -> str:
+    """Say how one of the two did, to follow its name."""
+    mean = duel.test.scores.mean()
+    score, low, high = (mean._replace(value=1 - mean.value) if bot else mean).with_interval
+    own, other = (duel.shares[at].mean().value for at in (bot, 1 - bot))
+    without_luck = " with luck taken out" if duel.evaluator else ""
+    if duel.rivals:
+        lead, least, most = (f"{200 * (share - 0.5):+.1f}" for share in (score, low, high))
+        return (
+            f"won {own:.1%} of {counted(duel.test.games // 2, 'game')} to the other's {other:.1%}, "
+            f"a lead of {lead} points{without_luck} (95% interval {least} to {most})"
+        )
+    estimate = f", or {score:.1%}{without_luck}" if duel.evaluator else ""
+    games = counted(duel.test.games, "game")
+    return f"won {own:.1%} of {games}{estimate} (95% interval {low:.1%} to {high:.1%})"
+
+
+def _verdict(duel: Duel, rivals: Sequence[str]) -> str:
     first, second = (bot.name for bot in duel.bots)
     test = duel.test
+    among = f" at a table with {listed(rivals)}" if rivals else ""
     if test.verdict == "first":
-        return f"{first} is stronger than {second}: it {_record(test)}."
+        return f"{first} is stronger than {second}{among}: it {_record(duel)}."
     if test.verdict == "second":
-        return f"{second} is stronger than {first}: it {_record(test, of_second=True)}."
+        return f"{second} is stronger than {first}{among}: it {_record(duel, 1)}."
     if test.verdict == "level":
+        most = f"win more than {0.5 + test.margin:.1%}"
+        if rivals:
+            most = f"lead by more than {200 * test.margin:g} points"
         return (
-            f"{first} and {second} are too close to tell apart: {first} {_record(test)}. Neither "
-            f"is likely to win more than {0.5 + test.margin:.1%}; a smaller --margin looks closer."
+            f"{first} and {second} are too close to tell apart{among}: {first} {_record(duel)}. "
+            f"Neither is likely to {most}; a smaller --margin looks closer."
         )
-    return f"Undecided: {first} {_record(test)}, but the test needs more. Raise --max-games."
+    return f"Undecided{among}: {first} {_record(duel)}, but the test needs more. Raise --max-games."
 
 
-def _document(duel: Duel) -> dict[str, Any]:
+def _document(duel: Duel, rivals: Sequence[str]) -> dict[str, Any]:
     names, test = [bot.name for bot in duel.bots], duel.test
     better = {"first": names[0], "second": names[1]}.get(str(test.verdict))
+    (win_rate, *interval), (other_win_rate, *_), (score, *score_interval) = (
+        [round(figure, 4) for figure in scores.mean().with_interval]
+        for scores in (*duel.shares, test.scores)
+    )
     return {
         "format_version": 1,
         "better": better,
         "games": test.games,
         "verdict": test.verdict,
         "bots": names,
-        "win_rate": round(test.win_rate, 4),
-        "interval": [round(bound, 4) for bound in test.interval],
+        "win_rate": win_rate,
+        "interval": interval,
         "faults": [duel.faults[name] for name in names],
+        "other_win_rate": other_win_rate,
+        "score": score,
+        "score_interval": score_interval,
+        "evaluator": duel.evaluator or None,
+        "players": duel.settings.players,
+        "rivals": rivals,
     }

@@ -12,7 +12,9 @@ from mk_tourney.harness.cli.flags import playing_flags, switch
 @click.option("--games", metavar="N", help="Games a table. [default: 200, within --max-games]")
 @click.option("--rounds", metavar="N", help="Swiss rounds. [default: log2 of the field, plus 2]")
 @click.option("--max-games", metavar="N", help="Games in all, at most. [default: 500000]")
-@click.option("--rating", metavar="batch|classic", help="How to fit TrueSkill. [default: batch]")
+@click.option(
+    "--rating", metavar="batch|classic|luck", help="How to fit TrueSkill. [default: batch]"
+)
 @click.option("--out", metavar="DIR", help="[default: a folder under leaderboards/local/]")
 @click.option("--title", metavar="TEXT", help="A name for the leaderboard's heading.")
 @click.option("--config", metavar="FILE.toml", help="Read settings from a file; flags override it.")

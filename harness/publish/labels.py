@@ -16,6 +16,10 @@ EXPLANATION = (
     "luck, the lower is marked = and the two should be read as tied. Ties do not chain: the ends "
     "of a long run of = can be clearly apart, as their ranges of ranks then show."
 )
+LUCK = (
+    "Luck is the points of win rate that the dice and the deck gave a bot. It is taken out of the "
+    "ratings, but not out of the share of games won."
+)
 HEAD_TO_HEAD = "How often the row beat the column, in the shared games that one of the two won."
 
 _EXPANSIONS = {"harbor": "Harbor", "millionaires_row": "Millionaire's Row"}
@@ -55,7 +59,7 @@ def conditions(board: Leaderboard, *, brief: bool = False) -> dict[str, str]:
     return {
         "Rules": f"{edition(tournament)}; {', '.join([order, *options])}",
         "Schedule": str(tournament.plan),
-        "Rating": f"TrueSkill, {tournament.rating}",
+        "Rating": f"TrueSkill, {tournament.rating}" + " taken out" * (tournament.rating == "luck"),
         "Sandbox": "none (bots were trusted)"
         if tournament.trusted
         else f"{', '.join(tournament.sandbox) or 'none'}; {limits}",
@@ -112,6 +116,10 @@ def chance(row: Row) -> str:
 
 def win_rate(row: Row) -> str:
     return f"{row.wins / row.games:.1%}" if row.games else NOT_KNOWN
+
+
+def luck(row: Row) -> str:
+    return NOT_KNOWN if row.luck is None else f"{100 * row.luck:+z.1f}"
 
 
 def first_fault(row: Row) -> str:

@@ -81,6 +81,7 @@ def _bot(row: Row, cpu_seconds: float | None) -> dict[str, Any]:
         "rating": labels.rating(row),
         "games": row.games,
         "won": labels.win_rate(row),
+        "luck": None if row.luck is None else labels.luck(row),
         "turns": row.mean_turns,
         "cpu": float(f"{cpu_seconds:.2g}") if cpu_seconds is not None and row.games else None,
         "town": {item: round(copies, 2) for item, copies in row.mean_town.items()},

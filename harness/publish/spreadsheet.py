@@ -28,11 +28,13 @@ def board_csv(board: Leaderboard) -> str:
             *(getattr(row.estimate, column, None) for column in _ESTIMATE),
             round(row.wins / row.games, 4) if row.games else None,
             row.description,
+            *[row.luck] * board.has_luck,
             *settings.values(),
         ]
         for row in board.entries
     ]
-    return _csv([[*_CONTRACT, *_ESTIMATE, "win_rate", "description", *settings], *rows])
+    luck = ["luck"] * board.has_luck
+    return _csv([[*_CONTRACT, *_ESTIMATE, "win_rate", "description", *luck, *settings], *rows])
 
 
 def head_to_head_csv(board: Leaderboard, details: Details) -> str:

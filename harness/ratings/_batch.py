@@ -15,6 +15,12 @@ _TRUSTED_DISTANCE = 1e-3  # this close, the last expansion of the likelihood is 
 
 
 def fit_batch(games: Games) -> Fit:
+    parameters, _, covariance, warnings = most_likely(games)
+    return as_fit(parameters, covariance, len(games.names), warnings)
+
+
+def most_likely(games: Games) -> tuple[Floats, Floats, Floats, tuple[str, ...]]:
+    """Return the parameters, their prior's precision, their covariance and any warning."""
     bots = len(games.names)
     parameters = np.zeros(bots + games.seats)
     precision = np.concatenate([np.ones(bots), np.full(games.seats, _SEAT_PRECISION)])
@@ -40,7 +46,10 @@ def fit_batch(games: Games) -> Fit:
         precision[:bots] = learned
     else:
         warnings = ("The rating fit did not settle, so the ratings are approximate.",)
+    return parameters, precision, covariance, warnings
 
+
+def as_fit(parameters: Floats, covariance: Floats, bots: int, warnings: tuple[str, ...]) -> Fit:
     skills = parameters[:bots]
     skill_covariance = BETA**2 * covariance[:bots, :bots]
     # Games reveal only differences, so each rating is a distance from the field's average.

@@ -8,13 +8,23 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from mk_tourney.harness.records.games import Outcomes
+from mk_tourney.harness.records.games import Luck, Outcomes
 from mk_tourney.harness.records.limits import MAX_BOTS
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 TABLE_SIZES = range(2, 6)
+
+
+@dataclass(frozen=True)
+class PricedGames:
+    """Every game, one by one. Luck averages zero only if those without a winner are here too."""
+
+    seatings: Ints  # [seat, seating] -> bot
+    seating: Ints  # [game] -> seating
+    won: NDArray[np.bool_]  # [seat, game]
+    luck: Floats  # [seat, game]
 
 
 @dataclass(frozen=True)
@@ -25,13 +35,14 @@ class Games:
     seating: Ints  # [seat, entry] -> bot
     winner: Ints  # [entry] -> seat
     count: Ints  # [entry] -> games
+    priced: PricedGames | None = None
 
     @property
     def seats(self) -> int:
         return len(self.seating)
 
 
-def decided_games(names: Sequence[str], outcomes: Outcomes) -> Games:
+def decided_games(names: Sequence[str], outcomes: Outcomes, luck: Luck | None = None) -> Games:
     field = _checked_field(names)
     count = np.fromiter(outcomes.values(), np.int64, len(outcomes))
     if (count < 0).any():
@@ -49,8 +60,28 @@ def decided_games(names: Sequence[str], outcomes: Outcomes) -> Games:
     # Floating-point sums depend on their order, so the caller's order must not survive.
     key = np.ravel_multi_index((winner, *seating), (seats + 1, *[len(field)] * seats))
     order = np.argsort(key)
-    order = order[(winner[order] < seats) & (count[order] > 0)]
-    return Games(field, seating.take(order, axis=1), winner[order], count[order])
+    order = order[count[order] > 0]
+    priced = None
+    if luck is not None:
+        seatings, which = np.unique(seating.take(order, axis=1), axis=1, return_inverse=True)
+        won = np.arange(seats)[:, np.newaxis] == winner[order].repeat(count[order])
+        by_game = _checked_luck(outcomes, luck, order.tolist(), seats)
+        priced = PricedGames(seatings, which.repeat(count[order]), won, by_game.T)
+    order = order[winner[order] < seats]
+    return Games(field, seating.take(order, axis=1), winner[order], count[order], priced)
+
+
+def _checked_luck(outcomes: Outcomes, luck: Luck, order: Sequence[int], seats: int) -> Floats:
+    keys = list(outcomes)
+    parts = []
+    for key in map(keys.__getitem__, order):
+        parts.append(np.asarray(luck.get(key, ()), np.float64))
+        if parts[-1].shape != (outcomes[key], seats) or not np.isfinite(parts[-1]).all():
+            raise ValueError(
+                f"the luck of {key} must have a number for each of {seats} seats, "
+                f"in each of its {outcomes[key]:,} games"
+            )
+    return np.concatenate(parts)
 
 
 def _checked_field(names: Sequence[str]) -> tuple[str, ...]:

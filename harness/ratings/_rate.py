@@ -6,14 +6,17 @@ from mk_tourney.harness.ratings._batch import fit_batch
 from mk_tourney.harness.ratings._caveats import caveats
 from mk_tourney.harness.ratings._classic import fit_classic
 from mk_tourney.harness.ratings._games import decided_games
+from mk_tourney.harness.ratings._luck import fit_luck
 from mk_tourney.harness.ratings._ranking import rank
 from mk_tourney.harness.ratings._results import Ratings
-from mk_tourney.harness.records.games import Outcomes
+from mk_tourney.harness.records.games import Luck, Outcomes
 
-METHODS = {"batch": fit_batch, "classic": fit_classic}
+METHODS = {"batch": fit_batch, "classic": fit_classic, "luck": fit_luck}
 
 
-def rate(names: Sequence[str], outcomes: Outcomes, method: str = "batch") -> Ratings:
+def rate(
+    names: Sequence[str], outcomes: Outcomes, method: str = "batch", luck: Luck | None = None
+) -> Ratings:
     """Rate `names` from counts of (names by seat, winning seat or None), in any order.
 
     >>> wins = {(("ada", "bob"), 0): 65, (("ada", "bob"), 1): 35,
@@ -21,11 +24,12 @@ def rate(names: Sequence[str], outcomes: Outcomes, method: str = "batch") -> Rat
     >>> [(bot.name, round(bot.mu, 2)) for bot in rate(["ada", "bob"], wins).bots]
     [('ada', 25.85), ('bob', 24.15)]
 
+    The method "luck" also needs `luck`: under the same keys, each of those games' luck by seat.
     Raises ValueError if there are no games, or they name other bots or mix table sizes.
     """
     if method not in METHODS:
         raise ValueError(f"unknown rating method {method!r}: choose {' or '.join(METHODS)}")
-    games = decided_games(names, outcomes)
+    games = decided_games(names, outcomes, luck)
     fit = METHODS[method](games)
     return Ratings(
         method=method,

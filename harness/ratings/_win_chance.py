@@ -1,4 +1,4 @@
-"""Derivatives of the log of a winner's chance, given its lead over each loser.
+"""A winner's chance and the derivatives of its log, given its lead over each loser.
 
 Everything is in units of beta: a player performs at its strength plus N(0, 1) and the highest
 performance wins. As in TrueSkill, v is the normal density over the normal distribution function.
@@ -19,6 +19,14 @@ _MAX_LEAD = 12
 _NODES = 24
 _NODE_REACH = 9  # no quadrature node lies further from zero
 _STEPS_PER_UNIT = 256
+
+
+def chance(leads: Floats) -> Floats:
+    """Map leads[loser, game] to the winner's chance in each game."""
+    _, node_weights, cdf_rows, _ = _quadrature()
+    row, fraction = _locate(leads.clip(-_MAX_LEAD, _MAX_LEAD), _MAX_LEAD)
+    beats_all = _interpolate(cdf_rows, row, fraction[..., np.newaxis]).prod(axis=0)
+    return np.asarray(np.average(beats_all, axis=1, weights=node_weights))
 
 
 def derivatives(leads: Floats) -> tuple[Floats, Floats]:

@@ -4,11 +4,14 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mk_tourney.engine import Rules, State
 from mk_tourney.harness.records.entry import Entry
 from mk_tourney.harness.records.faults import Forfeit
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 BATCH_GAMES = 240  # a whole number of seat rotations at every table size
 STORE_NAME = "games.sqlite"
@@ -16,6 +19,8 @@ STORE_NAME = "games.sqlite"
 Table = tuple[str, ...]  # the names of the bots that meet, sorted
 # (names by seat, the winning seat or None) -> games
 Outcomes = Mapping[tuple[tuple[str, ...], int | None], int]
+# The same keys -> for each of those games, the luck of each seat
+Luck = Mapping[tuple[tuple[str, ...], int | None], "ArrayLike"]
 
 
 class Match(NamedTuple):
@@ -52,6 +57,7 @@ class Batch:
     keep_moves_below: int = 0  # games with a fault keep their moves too
     shared_dice: bool = False  # among the games of one seat rotation, for duels
     opening: State | None = None  # where the games start, if not at the beginning
+    evaluator: str = ""  # the id of the one that is to price each game's luck, if any
 
 
 class GameRow(NamedTuple):
@@ -84,6 +90,8 @@ class BatchResult:
     moves: dict[int, tuple[str, ...]] = field(default_factory=dict)
     forfeits: dict[int, list[Forfeit]] = field(default_factory=dict)
     missing_modules: dict[str, str] = field(default_factory=dict)  # a bot that missed it, by module
+    luck: dict[int, tuple[float, ...]] = field(default_factory=dict)  # by seat, if it was priced
+    evaluator: str = ""  # that priced it
 
     def forfeits_by_bot(self) -> Iterator[tuple[int, int, Forfeit]]:
         """Yield (game number, the bot's index at the table, forfeit)."""

@@ -20,6 +20,7 @@ from mk_tourney.engine.table import Table
 from mk_tourney.harness.records.faults import Fault, Forfeit
 from mk_tourney.harness.records.games import Batch, BatchResult
 from mk_tourney.harness.referee.dice import Dice
+from mk_tourney.harness.referee.pricing import price
 
 
 class LiveGame:
@@ -181,6 +182,7 @@ class Referee:
             microseconds.append(share.to_bytes(4, "little"))
         result.missing_modules |= self._missing_modules
         keep_moves_below = self._batch.keep_moves_below
+        result.evaluator = evaluator = self._batch.evaluator
         for game in self._games:
             seating = "".join(["01234"[bot] for bot in game.seating])
             details = game.details(microseconds)
@@ -190,6 +192,9 @@ class Referee:
                 result.forfeits[game.number] = game.forfeits
             if game.forfeits or game.number < keep_moves_below:
                 result.moves[game.number] = self.history(game.slot)[0]
+            if evaluator:
+                seats = len(game.seating)
+                result.luck[game.number] = price(evaluator, seats, self._batch.rules, game.moves)
 
     def _go_on(self, game: LiveGame) -> None:
         if game.advance():

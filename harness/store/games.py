@@ -3,6 +3,7 @@
 import itertools
 import json
 import sqlite3
+import struct
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -17,6 +18,7 @@ from mk_tourney.harness.records.limits import Limits
 from mk_tourney.harness.store.file import damaged
 
 _CHUNK = 10_000
+_WITH_LUCK = "games LEFT JOIN luck USING (table_id, number)"
 
 
 class ForfeitedGame(NamedTuple):
@@ -91,6 +93,15 @@ class Store:
         while chunk := list(itertools.islice(rows, _CHUNK)):
             yield chunk
 
+    def luck(self, match: Match) -> Iterator[tuple[str, int | None, bytes | None]]:
+        """Yield each game's seating, winner and packed luck, which is None if it has none."""
+        return self._select("seating, winner, by_seat", match, "ORDER BY number", _WITH_LUCK)
+
+    def unpriced(self, match: Match, evaluator: str) -> list[int]:
+        """Return the numbers of the stored games that this evaluator has not priced."""
+        rows = self._select("number, evaluator", match, source=_WITH_LUCK)
+        return [number for number, priced_by in rows if priced_by != evaluator]
+
     def forfeited_games(self, match: Match) -> list[ForfeitedGame]:
         return [
             game for game in self._forfeited.get(match.label, ()) if game.number in match.numbers
@@ -141,11 +152,21 @@ class Store:
                 for number, moves in result.moves.items():
                     actions = zlib.compress("\n".join(moves).encode())
                     self._put("moves", table_id=table, number=number, actions=actions)
+                self._put_luck(table, result.evaluator, result.luck)
                 for number, index, forfeit in result.forfeits_by_bot():
                     bot = match.names[index]
                     row = vars(forfeit) | {"position": json.dumps(forfeit.position), "bot": bot}
                     self._put("faults", table_id=table, number=number, limits=_spelt(limits), **row)
                     self._forfeited[match.label].append(ForfeitedGame(number, bot, forfeit.kind))
+
+    def add_luck(self, match: Match, evaluator: str, luck: Mapping[int, Sequence[float]]) -> None:
+        """Store the luck of games that are here already, by their numbers."""
+        with self._database:
+            self._put_luck(self._ids[match.label], evaluator, luck)
+
+    def forget_games(self, games: Iterable[tuple[Match, int]]) -> int:
+        """Drop games by their numbers. Return how many."""
+        return self._drop({(self._ids[match.label], number) for match, number in games})
 
     def forget_forfeits(self, unless_under: Limits | None) -> int:
         """Drop the games with a fault, but not those played under some limits. Return how many."""
@@ -158,9 +179,11 @@ class Store:
         return self._forget(games, " ".join(sorted(layers)))
 
     def _forget(self, games: str, value: str | None) -> int:
+        return self._drop(set(self._database.execute(games, [value]).fetchall()))
+
+    def _drop(self, doomed: set[tuple[int, int]]) -> int:
         with self._database:
-            doomed = set(self._database.execute(games, [value]).fetchall())
-            for sql_table in "games", "moves", "faults":
+            for sql_table in "games", "moves", "faults", "luck":
                 self._database.executemany(
                     f"DELETE FROM {sql_table} WHERE table_id = ? AND number = ?", doomed
                 )
@@ -208,11 +231,19 @@ class Store:
         statement = f"REPLACE INTO {sql_table} ({', '.join(row)}) VALUES (:{', :'.join(row)})"
         return self._database.execute(statement, row).lastrowid or 0
 
-    def _select(self, columns: str, match: Match, rest: str = "") -> Iterator[Any]:
+    def _put_luck(self, table: int, evaluator: str, luck: Mapping[int, Sequence[float]]) -> None:
+        for number, by_seat in luck.items():
+            packed = struct.pack(f"<{len(by_seat)}f", *by_seat)
+            self._put("luck", table_id=table, number=number, evaluator=evaluator, by_seat=packed)
+
+    def _select(
+        self, columns: str, match: Match, rest: str = "", source: str = "games"
+    ) -> Iterator[Any]:
         if match.label not in self._ids:
             return iter(())
         return self._database.execute(
-            f"SELECT {columns} FROM games WHERE table_id = ? AND number >= ? AND number < ? {rest}",
+            f"SELECT {columns} FROM {source}"
+            f" WHERE table_id = ? AND number >= ? AND number < ? {rest}",
             [self._ids[match.label], match.numbers.start, match.numbers.stop],
         )
 

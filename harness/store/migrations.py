@@ -49,7 +49,18 @@ CREATE TABLE faults (
 );
 """
 
-MIGRATIONS = (_VERSION_1,)  # a store's format version is the number of these that it has had
+_VERSION_2 = """
+CREATE TABLE luck (
+    table_id INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    evaluator TEXT NOT NULL,   -- the id of the one that priced the game
+    by_seat BLOB NOT NULL,     -- a little-endian 4-byte float a seat
+    PRIMARY KEY (table_id, number)
+) WITHOUT ROWID;
+"""
+
+# A store's format version is the number of these that it has had.
+MIGRATIONS = (_VERSION_1, _VERSION_2)
 
 
 def version_of(database: sqlite3.Connection) -> int:

@@ -17,6 +17,7 @@
     const known = [
       ["Rating", bot.rating],
       ["Won", bot.won],
+      ["Luck", bot.luck && `${bot.luck.replace("-", "−")} points`],
       ["Games", commas(bot.games)],
       ["Game length", bot.turns !== null && `${bot.turns.toFixed(1)} turns`],
       ["CPU a game", bot.cpu !== null && duration(bot.cpu)],

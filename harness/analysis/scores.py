@@ -1,0 +1,82 @@
+"""The mean of some scores with their luck taken out, and how sure it is."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+_FOLDS = 5
+# Added to the squared deviations, so that a few identical scores do not pass for certainty.
+_PRIOR_SCATTER = 0.5
+_LEAST_LUCK_SCATTER = 0.01  # luck that hardly varies gets no weight
+_Z_95 = 1.96
+
+
+class Mean(NamedTuple):
+    value: float
+    variance: float
+
+    @property
+    def with_interval(self) -> tuple[float, float, float]:
+        """The mean and its 95% interval, within 0 to 1, with no allowance for stopping early."""
+        reach = _Z_95 * math.sqrt(self.variance)
+        mean, low, high = (min(max(self.value + step, 0.0), 1.0) for step in (0, -reach, reach))
+        return mean, low, high
+
+
+@dataclass
+class _Sums:
+    count: int = 0
+    score: float = 0.0
+    luck: float = 0.0
+    score_squared: float = 0.0
+    luck_squared: float = 0.0
+    product: float = 0.0
+
+    def add(self, score: float, luck: float) -> None:
+        self.count += 1
+        self.score += score
+        self.luck += luck
+        self.score_squared += score * score
+        self.luck_squared += luck * luck
+        self.product += score * luck
+
+    def weight_without(self, fold: "_Sums") -> float:
+        """Return the slope of score on luck, outside a fold."""
+        count = max(self.count - fold.count, 1)
+        score, luck = self.score - fold.score, self.luck - fold.luck
+        together = self.product - fold.product - score * luck / count
+        scatter = self.luck_squared - fold.luck_squared - luck * luck / count
+        return together / (scatter + _LEAST_LUCK_SCATTER)
+
+
+class Scores:
+    """Scores from 0 to 1, each with a luck that averages zero.
+
+    A score loses its luck times a weight. Scores are dealt into folds, and a fold's weight is
+    fitted on the others. So no luck has a say in its own weight, and the mean stays unbiased.
+    """
+
+    def __init__(self) -> None:
+        self._all = _Sums()
+        self._folds = [_Sums() for _ in range(_FOLDS)]
+
+    def __len__(self) -> int:
+        return self._all.count
+
+    def add(self, score: float, luck: float = 0.0) -> None:
+        self._folds[len(self) % _FOLDS].add(score, luck)
+        self._all.add(score, luck)
+
+    def mean(self) -> Mean:
+        count, total, squares = len(self), self._all.score, self._all.score_squared
+        if not count:
+            return Mean(0.5, math.inf)
+        plain_scatter = squares - total**2 / count
+        for fold in self._folds:
+            weight = self._all.weight_without(fold)
+            total -= weight * fold.luck
+            squares -= weight * (2 * fold.product - weight * fold.luck_squared)
+        scatter = squares - total**2 / count
+        # Luck is taken to explain as much of the prior's scatter as of the rest.
+        unexplained = (scatter + _PRIOR_SCATTER) / (plain_scatter + _PRIOR_SCATTER)
+        return Mean(total / count, (scatter + _PRIOR_SCATTER * unexplained) / count**2)
