@@ -27,7 +27,8 @@ def measure(win_rate: float) -> list[str]:
     rng = random.Random(f"duel errors {win_rate}")
     duels = [simulate_duel(win_rate, rng) for _ in range(DUELS)]
     verdicts = Counter(duel.verdict for duel in duels)
-    covered = sum(duel.interval[0] <= win_rate <= duel.interval[1] for duel in duels)
+    intervals = [duel.scores.mean().with_interval[1:] for duel in duels]
+    covered = sum(low <= win_rate <= high for low, high in intervals)
     return [
         f"{win_rate:.0%}",
         *(f"{verdicts[verdict] / DUELS:.1%}" for verdict in VERDICTS),

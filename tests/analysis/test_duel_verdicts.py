@@ -11,8 +11,8 @@ def finish(scores, **settings):
     test = DuelTest(**settings)
     for score in scores:
         test.add_pair(score)
-        low, high = test.interval
-        assert 0 <= low <= test.win_rate <= high <= 1
+        mean, low, high = test.scores.mean().with_interval
+        assert 0 <= low <= mean <= high <= 1
         assert low < high
         if test.verdict:
             break
@@ -24,25 +24,25 @@ def finish(scores, **settings):
 )
 def test_constant_scores(score, verdict, games):
     test = finish(cycle([score]))
-    assert (test.verdict, test.games, test.win_rate) == (verdict, games, score)
+    assert (test.verdict, test.games, test.scores.mean().value) == (verdict, games, score)
 
 
 def test_nothing_is_known_at_the_start():
     test = DuelTest()
-    assert (test.games, test.win_rate, test.interval, test.verdict) == (0, 0.5, (0, 1), None)
+    assert (test.games, test.scores.mean().with_interval, test.verdict) == (0, (0.5, 0, 1), None)
 
 
 @pytest.mark.parametrize("max_games", [100, 101])
 def test_the_limit_is_never_passed(max_games):
     test = finish(cycle([0, 1]), max_games=max_games)
     assert (test.verdict, test.games) == ("undecided", 100)
-    assert test.interval == pytest.approx((0.3587, 0.6413), abs=1e-4)
+    assert test.scores.mean().with_interval == pytest.approx((0.5, 0.3587, 0.6413), abs=1e-4)
 
 
 def test_pairs_after_the_verdict_change_nothing():
     test = finish(cycle([1]))
     test.add_pair(0)
-    assert (test.verdict, test.games, test.win_rate) == ("first", 28, 1)
+    assert (test.verdict, test.games, test.scores.mean().value) == ("first", 28, 1)
 
 
 @pytest.mark.parametrize(("win_rate", "right"), [(0.5, "level"), (0.56, "first"), (0.44, "second")])

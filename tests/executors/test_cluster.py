@@ -100,6 +100,7 @@ def test_files_travel_stay_sandboxed_and_give_the_local_result(cluster, tmp_path
     write_bot(tmp_path / "reader" / "__init__.py", body, header)
     (tmp_path / "reader" / "wanted.txt").write_text("convenience_store")
     field = "reader", FAULTY / "segfault.py", "cheese", "random", "--games", 20, "--format", "swiss"
+    field += "--rating", "luck"
     remote = run(*field, "--scheduler", cluster.address, cwd=tmp_path, out="remote")
     assert remote.document == run(*field, cwd=tmp_path).document
     duel = "duel", "reader", "cheese", "--json", "--seed", SEED

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 import sample_reports as samples
@@ -84,6 +85,16 @@ def test_the_heat_map_and_a_profile_show_the_record(page, visit):
         expect(page.locator("#profile")).to_contain_text(text)
     page.keyboard.press("Escape")
     expect(page.locator("#profile")).to_be_hidden()
+
+
+def test_luck_is_shown_only_where_it_is_known(page, visit):
+    visit(samples.ordinary())
+    assert page.locator("#standings .luck").count() == 0
+    visit(samples.with_rows(samples.ordinary(), lambda row: replace(row, luck=row.rank / 100)))
+    page.get_by_role("button", name="Luck").click()
+    expect(page.locator("td.luck").first).to_have_text("+7.0")
+    page.locator("#standings .link").first.click()
+    expect(page.locator("#profile")).to_contain_text("+7.0 points")
 
 
 def test_a_five_seat_replay_steps_to_the_engines_last_position(page, visit):

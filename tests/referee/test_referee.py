@@ -11,6 +11,7 @@ from support import discover, write_bot
 from mk_tourney.engine import COMPILED, TURN_LIMIT, Action, Rules, State
 from mk_tourney.harness.hosts.player import Answers
 from mk_tourney.harness.hosts.wire import read_answers
+from mk_tourney.harness.records.errors import TourneyError
 from mk_tourney.harness.records.faults import FaultError
 from mk_tourney.harness.records.games import Batch, BatchResult, GameRow, secret_key
 from mk_tourney.harness.records.limits import Limits
@@ -87,6 +88,11 @@ def test_a_game_is_the_same_alone_and_in_step(bots):
     with Arena(TRUSTED) as arena:
         alone = arena.play(Batch(bots, Rules(), secret_key("test"), [4], 6))
     assert alone.moves[4] == together[4]
+
+
+def test_a_worker_with_another_evaluator_refuses_to_price(bots):
+    with pytest.raises(TourneyError, match="Install the same mk-tourney"):
+        play(bots, 1, evaluator="another")
 
 
 def test_a_game_is_given_up_after_its_last_turn_has_been_played(tmp_path):

@@ -78,7 +78,7 @@ def test_two_copies_of_a_bot_are_not_separable(tmp_path):
     assert board.stdout.count("1-2") == 2
 
 
-@pytest.mark.parametrize("rating", ["batch", "classic"])
+@pytest.mark.parametrize("rating", ["batch", "classic", "luck"])
 def test_all_draws_and_a_clean_sweep_stay_finite(rating, tmp_path):
     for name in "miser", "scrooge":
         write_bot(tmp_path / f"{name}.py", "def choose_build(self, state): return None")
