@@ -15,8 +15,6 @@ from mk_tourney.harness.ratings._likelihood import evidence
 from mk_tourney.harness.ratings._results import Fit
 from mk_tourney.harness.ratings._win_chance import chance, derivatives
 
-# About one upset's worth. Without it, a bot that never won would seem to be measured exactly.
-_PRIOR_NOISE = 2.0
 _LOPSIDED = (0.003, 0.01, 0.03, 0.1)  # chances of the rarer result, between which weights differ
 _LEAST_LUCK_SCATTER = 1.0  # a few games' luck gets little weight
 _CHUNK = 512
@@ -29,15 +27,12 @@ def fit_luck(games: Games) -> Fit:
     parameters, precision, _, warnings = most_likely(games)
     chances, pulls = _if_each_seat_won(parameters[priced.seatings] + parameters[bots:, np.newaxis])
     scores = priced.won - _weights(priced, chances[:, priced.seating]) * priced.luck
-    game_pulls = sum(
-        score * pull[:, priced.seating] for score, pull in zip(scores, pulls, strict=True)
-    )
+    game_pulls = np.einsum("wg,wsg->sg", scores, pulls[..., priced.seating])
 
     seats = np.broadcast_to(np.arange(bots, len(parameters))[:, np.newaxis], priced.seatings.shape)
     pulled = np.concatenate([priced.seatings, seats])
-    gradient, noise = _sum_and_noise(
-        np.asarray(game_pulls), priced.seating, pulled, len(parameters)
-    )
+    gradient, noise = _sum_and_noise(game_pulls, priced.seating, pulled, len(parameters))
+    noise += np.diag(_one_upset(pulls, pulled, len(parameters)))
 
     # One Newton step from the batch fit. But for the prior, this is the sandwich covariance.
     _, curvature = evidence(games, parameters)
@@ -69,6 +64,13 @@ def _weights(priced: PricedGames, chances: Floats) -> Floats:
     return np.asarray(together / (scatter + _LEAST_LUCK_SCATTER))[kind]
 
 
+def _one_upset(pulls: Floats, pulled: Ints, size: int) -> Floats:
+    """The noise of one more upset. Without it, a bot that never won would seem exactly known."""
+    upsets = np.tile((pulls**2).max(axis=0), (2, 1)).ravel()
+    tables = np.bincount(pulled.ravel(), minlength=size)
+    return np.where(tables, np.bincount(pulled.ravel(), upsets, size) / tables.clip(min=1), 1.0)
+
+
 def _sum_and_noise(pulls: Floats, seating: Ints, pulled: Ints, size: int) -> tuple[Floats, Floats]:
     """Return the sum of pulls [seat, game] on each parameter, and that sum's covariance.
 
@@ -80,7 +82,7 @@ def _sum_and_noise(pulls: Floats, seating: Ints, pulled: Ints, size: int) -> tup
     # A lone game cannot tell the two apart, so all of its pull counts.
     spread = pulls - (sums / games * (games > 1))[:, seating]
     unbiased = games / np.maximum(games - 1, 1)
-    noise, seats = _PRIOR_NOISE * np.eye(size), len(pulls)
+    noise, seats = np.zeros((size, size)), len(pulls)
     for left, right in product(range(2 * seats), repeat=2):
         scatter = np.bincount(seating, spread[left % seats] * spread[right % seats])
         np.add.at(noise, (pulled[left], pulled[right]), unbiased * scatter)
