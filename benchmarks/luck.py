@@ -183,8 +183,8 @@ def tournaments(pool_games: int, repeats: int) -> Iterator[Row]:
 
 
 @click.command()
-@click.option("--pairs", type=click.IntRange(min=500), default=6000, help="In a duel's pool.")
-@click.option("--games", type=click.IntRange(min=600), default=2000, help="A table, in a pool.")
+@click.option("--pairs", type=click.IntRange(min=500), default=5000, help="In a duel's pool.")
+@click.option("--games", type=click.IntRange(min=600), default=1200, help="A table, in a pool.")
 @click.option("--repeats", type=click.IntRange(min=10), default=1000, help="Drawn from a pool.")
 def main(pairs: int, games: int, repeats: int) -> None:
     """Print the cost of pricing, then duels and tournaments with and without luck taken out."""

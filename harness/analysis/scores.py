@@ -59,6 +59,7 @@ class Scores:
     def __init__(self) -> None:
         self._all = _Sums()
         self._folds = [_Sums() for _ in range(_FOLDS)]
+        self._expects_forfeits = False
 
     def __len__(self) -> int:
         return self._all.count
@@ -66,6 +67,10 @@ class Scores:
     def add(self, score: float, luck: float = 0.0) -> None:
         self._folds[len(self) % _FOLDS].add(score, luck)
         self._all.add(score, luck)
+
+    def expect_forfeits(self) -> None:
+        """They are rare and large, and luck explains none, so the scores so far may hide some."""
+        self._expects_forfeits = True
 
     def mean(self) -> Mean:
         count, total, squares = len(self), self._all.score, self._all.score_squared
@@ -79,4 +84,5 @@ class Scores:
         scatter = squares - total**2 / count
         # Luck is taken to explain as much of the prior's scatter as of the rest.
         unexplained = (scatter + _PRIOR_SCATTER) / (plain_scatter + _PRIOR_SCATTER)
-        return Mean(total / count, (scatter + _PRIOR_SCATTER * unexplained) / count**2)
+        prior = _PRIOR_SCATTER * (1.0 if self._expects_forfeits else unexplained)
+        return Mean(total / count, (scatter + prior) / count**2)

@@ -65,6 +65,7 @@ class Duel:
                 pair = next(pairs)
                 for name, forfeit in pair.forfeits:
                     self._count(name, forfeit)
+                    self.test.scores.expect_forfeits()
                 for shares, share in zip(self.shares, pair.shares, strict=True):
                     shares.add(share)
                 self.test.add_pair(pair.score, pair.luck)
@@ -103,10 +104,8 @@ class Duel:
                 yield Job(index, batch)
 
     def _pair(self, one: _Played, other: _Played) -> Pair:
-        winners, forfeits = (
-            (one.row.winning_bot, other.row.winning_bot),
-            one.forfeits + other.forfeits,
-        )
+        winners = one.row.winning_bot, other.row.winning_bot
+        forfeits = one.forfeits + other.forfeits
         if self.rivals:
             return Pair((winners[0] == 0, winners[1] == 0), (one.luck - other.luck) / 2, forfeits)
         share = fmean(0.5 if winner is None else winner == 0 for winner in winners)

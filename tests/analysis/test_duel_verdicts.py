@@ -51,3 +51,18 @@ def test_about_one_verdict_in_twenty_is_wrong(win_rate, right):
     scores = iter(lambda: ((rng.random() < win_rate) + (rng.random() < win_rate)) / 2, None)
     verdicts = Counter(finish(scores, margin=0.06).verdict for _ in range(400))
     assert 0.92 <= verdicts[right] / 400 <= 0.99
+
+
+def test_luck_hastens_a_verdict_but_less_so_after_a_forfeit():
+    def games_to_verdict(luck_weight, has_forfeit):
+        rng, test = random.Random(1), DuelTest()
+        if has_forfeit:
+            test.scores.expect_forfeits()
+        while test.verdict is None:
+            luck = rng.gauss(0, 0.3)
+            test.add_pair(0.55 + luck + rng.gauss(0, 0.08), luck_weight * luck)
+        assert test.verdict == "first"
+        return test.games
+
+    assert games_to_verdict(1, False) < games_to_verdict(1, True) < games_to_verdict(0, False)
+    assert games_to_verdict(0, True) == games_to_verdict(0, False)
