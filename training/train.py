@@ -51,10 +51,10 @@ _EXPANDED = [
 ]
 COURSES = {  # longest first, so that two workers finish together
     "more_seats": Course(
-        [(4, _base_game(8, 1, 1)), (3, _base_game(4, 5, 1)), (4, _base_game(8, 1, 1))], 2700
+        [(4, _base_game(8, 1, 1)), (3, _base_game(4, 5, 1)), (4, _base_game(8, 1, 1))], 1700
     ),
-    "two_seats": Course([(2, _base_game(8, 1, 1))], 2600),
-    "expansions": Course([(seats, _EXPANDED) for seats in (2, 4, 3, 2, 5, 3)], 420),
+    "two_seats": Course([(2, _base_game(8, 1, 1))], 1850),
+    "expansions": Course([(seats, _EXPANDED) for seats in (2, 4, 3, 2, 5, 3)], 200),
 }
 
 
@@ -81,7 +81,7 @@ def train(name: str, course: Course, seed: int, folder: Path) -> None:
         memory = memories[done % len(memories)]
         memory[:] = [*memory, (inputs, np.array(chances, np.float32))][-ROUNDS_REMEMBERED:]
 
-        rate = RATE * min((done + 1) / WARM_UP_ROUNDS, 1 - done / course.rounds)
+        rate = RATE * min((done + 1) / WARM_UP_ROUNDS, 1, 2 * (1 - done / course.rounds))
         for _ in range(BATCHES_A_ROUND):
             slopes = gradient(learned, *_batch(memory, picker))
             for optimiser, slope in zip(optimisers, slopes, strict=True):

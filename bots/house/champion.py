@@ -3,10 +3,21 @@
 from mk_tourney.bots import Action, Bot, State
 from mk_tourney.bots.evaluator.search import Search
 from mk_tourney.bots.evaluator.trained import network_for
+from mk_tourney.engine import COMPILED
+
+DEPTH = 2  # after a build: the next player's roll, and their best build
+WIDTH = 2  # moves that are looked into ...
+MARGIN = 0.004  # ... if their win chance is this close to the best
+# CPU seconds. With less left it stops looking ahead, and then stops asking the network.
+SEARCH_RESERVE, NETWORK_RESERVE = 1.4, 0.3
 
 
 class Champion(Bot):
     """Looks ahead over the dice, and rates what it finds with a network trained by self-play."""
 
     def decide(self, state: State) -> Action:
-        return Search(network_for(state), state.active).choose(state, 2, 3, 0.01)
+        # Only the interpreted build can run short, and reading the clock slows a tournament.
+        if not COMPILED and self.time_left < NETWORK_RESERVE:
+            return state.suggested_action()
+        depth = DEPTH if COMPILED or self.time_left >= SEARCH_RESERVE else 0
+        return Search(network_for(state), state.active).choose(state, depth, WIDTH, MARGIN)

@@ -13,7 +13,7 @@ from support import CHECKOUT
 
 from mk_tourney.bots import Rules
 from mk_tourney.bots.bot import seated
-from mk_tourney.bots.house import searcher
+from mk_tourney.bots.house import champion, searcher
 from mk_tourney.bots.house.champion import Champion
 from mk_tourney.bots.testing import ask, position
 from mk_tourney.engine import COMPILED
@@ -66,6 +66,14 @@ def test_it_takes_a_win_however_far_ahead(name):
 def test_the_first_champion_plays_as_it_always_has(players, rules, checksum):
     games = [record(["champion_1"] * players, rules, seed)[1] for seed in range(3)]
     assert zlib.crc32(" ".join(str(move) for game in games for move in game).encode()) == checksum
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_only_an_interpreted_champion_gives_way_to_the_clock(monkeypatch, compiled):
+    monkeypatch.setattr(champion, "COMPILED", compiled)
+    state = position(coins=3)
+    bot = seated(Champion, 0, rng_seed=1, clock=lambda: champion.NETWORK_RESERVE / 2)
+    assert (bot.decide(state) == state.suggested_action()) is not compiled
 
 
 def test_the_searcher_stops_searching_when_its_time_is_short():

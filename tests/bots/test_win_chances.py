@@ -92,3 +92,16 @@ def test_nothing_heavy_is_imported_before_the_first_use():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "mk_tourney.bots" in loaded
     assert not {"numpy", "mk_tourney.bots.evaluator"} & set(loaded)
+
+
+def test_two_plies_are_the_average_over_the_roll_of_the_best_build():
+    state = position(coins=5, cards={"ranch": 2}, opponents=[{"coins": 6}])
+    search = Search(network_for(state), 0)
+
+    def two_plies(build):
+        rolling = after(after(state, build), Action.parse("roll 1"))
+        landed = [after(rolling, roll) for roll in rolling.legal_actions()]
+        replies = [[after(s, reply) for reply in s.legal_actions()] for s in landed]
+        return np.mean([min(search.win_chances(s)[0] for s in row) for row in replies])
+
+    assert search.choose(state, 2, 99, 99.0) == max(state.legal_actions(), key=two_plies)
