@@ -38,7 +38,7 @@ Row = dict[str, str]
 Pairs = list[tuple[float, float]]  # a score and its luck
 
 SETTINGS = Settings(seed="benchmark of luck", trusted=True)
-# Two bots, then any rivals. First come all the house bots' pairs in which one wins 52 to 55%.
+# Two bots, then any rivals. First the close pairs among the house bots, then lopsided ones.
 DUELS = (
     ("champion", "champion_1"),
     ("greedy", "store_rush"),
@@ -97,7 +97,7 @@ def duels_from(pool: Pairs, label: str, repeats: int) -> Row:
     plain = fmean(duel(with_luck=False).games for _ in range(repeats // 5))
     tests = [duel(with_luck=True) for _ in range(repeats)]
     games, verdicts = fmean(test.games for test in tests), Counter(test.verdict for test in tests)
-    intervals = [test.scores.mean().with_interval[1:] for test in tests]
+    intervals = [test.estimate[1:] for test in tests]
     return {
         "A, B": label,
         "True score": f"{truth:.1%}",

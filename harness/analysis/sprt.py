@@ -49,6 +49,15 @@ class DuelTest:
     def games(self) -> int:
         return 2 * len(self.scores)
 
+    @property
+    def estimate(self) -> tuple[float, float, float]:
+        """The mean score and its 95% interval."""
+        mean, low, high = self.scores.mean().with_interval
+        if self.verdict == "level":
+            # It stopped because the mean looked close to a half, so it may well be less close.
+            return mean, min(low, 0.5 - self.margin), max(high, 0.5 + self.margin)
+        return mean, low, high
+
     def _judge(self) -> Verdict | None:
         # The variance is measured between pairs, so it allows for whatever shared dice cancel.
         mean, variance = self.scores.mean()

@@ -133,19 +133,21 @@ def _rival_names(named: Sequence[str], seats: int) -> Sequence[str]:
 
 def _record(duel: Duel, bot: int = 0) -> str:
     """Say how one of the two did, to follow its name."""
-    mean = duel.test.scores.mean()
-    score, low, high = (mean._replace(value=1 - mean.value) if bot else mean).with_interval
-    own, other = (duel.shares[at].mean().value for at in (bot, 1 - bot))
-    without_luck = " with luck taken out" if duel.evaluator else ""
+    (own, *plain), (other, *_) = (duel.shares[at].mean().with_interval for at in (bot, 1 - bot))
+    score, low, high = duel.test.estimate
+    if bot:
+        score, low, high = 1 - score, 1 - high, 1 - low
     if duel.rivals:
-        lead, least, most = (f"{200 * (share - 0.5):+.1f}" for share in (score, low, high))
+        lead, least, most = (f"{200 * (share - 0.5):+z.1f}" for share in (score, low, high))
         return (
             f"won {own:.1%} of {counted(duel.test.games // 2, 'game')} to the other's {other:.1%}, "
-            f"a lead of {lead} points{without_luck} (95% interval {least} to {most})"
+            f"a lead of {lead} points{' with luck taken out' * bool(duel.evaluator)} "
+            f"(95% interval {least} to {most})"
         )
-    estimate = f", or {score:.1%}{without_luck}" if duel.evaluator else ""
-    games = counted(duel.test.games, "game")
-    return f"won {own:.1%} of {games}{estimate} (95% interval {low:.1%} to {high:.1%})"
+    won = f"won {own:.1%} of {counted(duel.test.games, 'game')}"
+    if duel.evaluator:
+        return f"{won}, or {score:.1%} with luck taken out (95% interval {low:.1%} to {high:.1%})"
+    return f"{won} (95% interval {plain[0]:.1%} to {plain[1]:.1%})"
 
 
 def _verdict(duel: Duel, rivals: Sequence[str]) -> str:
@@ -170,9 +172,9 @@ def _verdict(duel: Duel, rivals: Sequence[str]) -> str:
 def _document(duel: Duel, rivals: Sequence[str]) -> dict[str, Any]:
     names, test = [bot.name for bot in duel.bots], duel.test
     better = {"first": names[0], "second": names[1]}.get(str(test.verdict))
+    estimates = *(shares.mean().with_interval for shares in duel.shares), test.estimate
     (win_rate, *interval), (other_win_rate, *_), (score, *score_interval) = (
-        [round(figure, 4) for figure in scores.mean().with_interval]
-        for scores in (*duel.shares, test.scores)
+        [round(figure, 4) for figure in estimate] for estimate in estimates
     )
     return {
         "format_version": 1,

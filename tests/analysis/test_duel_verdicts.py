@@ -27,6 +27,10 @@ def test_constant_scores(score, verdict, games):
     assert (test.verdict, test.games, test.scores.mean().value) == (verdict, games, score)
 
 
+def test_a_level_verdicts_interval_reaches_the_margin():
+    assert finish(cycle([0.5]), margin=0.03).estimate == pytest.approx((0.5, 0.47, 0.53))
+
+
 def test_nothing_is_known_at_the_start():
     test = DuelTest()
     assert (test.games, test.scores.mean().with_interval, test.verdict) == (0, (0.5, 0, 1), None)
