@@ -1,4 +1,4 @@
-"""What the champion does in games against itself."""
+"""What champion_1 does in games against itself."""
 
 import itertools
 import statistics
@@ -16,7 +16,7 @@ def habits(matches: Matches, seats: int, games: int) -> Iterator[tuple[str, str]
     first_landmarks: Counter[str] = Counter()
     seat_wins: Counter[int | None] = Counter()
     rounds_of: defaultdict[str, list[float]] = defaultdict(list)
-    for result in matches.play(["champion"] * seats, games, Rules(), keep_moves=True):
+    for result in matches.play(["champion_1"] * seats, games, Rules(), keep_moves=True):
         for row in itertools.starmap(GameRow, result.rows):
             seat_wins[row.winner] += 1
             counts["turns"] += row.turns

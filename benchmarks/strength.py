@@ -102,7 +102,7 @@ def turn_limit(matches: Matches, _: Path) -> Iterator[Row]:
 def style(matches: Matches, _: Path) -> Iterator[Row]:
     for seats in 2, 4:
         for what, figure in habits(matches, seats, 2000):
-            yield f"{seats} champions: {what}", figure
+            yield f"{seats} of champion_1: {what}", figure
 
 
 PARTS: dict[str, Callable[[Matches, Path], Iterator[Row]]] = {
