@@ -6,7 +6,7 @@ from pathlib import Path
 from mk_tourney.harness.records.games import STORE_NAME
 
 _NAMES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "site-packages"}
-# A folder that holds one of these, and no bot beside it, is a virtual environment, a build's cache or a tournament.
+# These mark a virtual environment, a build's cache or a tournament, unless a bot lies beside them.
 MARKERS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", STORE_NAME)
 
 

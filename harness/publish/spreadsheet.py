@@ -30,12 +30,15 @@ def board_csv(board: Leaderboard) -> str:
             *(getattr(row.estimate, column, None) for column in _ESTIMATE),
             round(row.wins / row.games, 4) if row.games else None,
             row.description,
+            *[row.luck] * board.has_luck,
             *settings.values(),
             row.language,
         ]
         for row in board.entries
     ]
-    return _csv([[*_CONTRACT, *_ESTIMATE, "win_rate", "description", *settings, "language"], *rows])
+    luck = ["luck"] * board.has_luck
+    header = [*_CONTRACT, *_ESTIMATE, "win_rate", "description", *luck, *settings, "language"]
+    return _csv([header, *rows])
 
 
 def names_csv(entries: Iterable[Entry]) -> str:

@@ -11,8 +11,8 @@ def finish(scores, **settings):
     test = DuelTest(**settings)
     for score in scores:
         test.add_pair(score)
-        low, high = test.interval
-        assert 0 <= low <= test.win_rate <= high <= 1
+        mean, low, high = test.scores.mean().with_interval
+        assert 0 <= low <= mean <= high <= 1
         assert low < high
         if test.verdict:
             break
@@ -24,25 +24,29 @@ def finish(scores, **settings):
 )
 def test_constant_scores(score, verdict, games):
     test = finish(cycle([score]))
-    assert (test.verdict, test.games, test.win_rate) == (verdict, games, score)
+    assert (test.verdict, test.games, test.scores.mean().value) == (verdict, games, score)
+
+
+def test_a_level_verdicts_interval_reaches_the_margin():
+    assert finish(cycle([0.5]), margin=0.03).estimate == pytest.approx((0.5, 0.47, 0.53))
 
 
 def test_nothing_is_known_at_the_start():
     test = DuelTest()
-    assert (test.games, test.win_rate, test.interval, test.verdict) == (0, 0.5, (0, 1), None)
+    assert (test.games, test.scores.mean().with_interval, test.verdict) == (0, (0.5, 0, 1), None)
 
 
 @pytest.mark.parametrize("max_games", [100, 101])
 def test_the_limit_is_never_passed(max_games):
     test = finish(cycle([0, 1]), max_games=max_games)
     assert (test.verdict, test.games) == ("undecided", 100)
-    assert test.interval == pytest.approx((0.3587, 0.6413), abs=1e-4)
+    assert test.scores.mean().with_interval == pytest.approx((0.5, 0.3587, 0.6413), abs=1e-4)
 
 
 def test_pairs_after_the_verdict_change_nothing():
     test = finish(cycle([1]))
     test.add_pair(0)
-    assert (test.verdict, test.games, test.win_rate) == ("first", 28, 1)
+    assert (test.verdict, test.games, test.scores.mean().value) == ("first", 28, 1)
 
 
 @pytest.mark.parametrize(("win_rate", "right"), [(0.5, "level"), (0.56, "first"), (0.44, "second")])
@@ -51,3 +55,18 @@ def test_about_one_verdict_in_twenty_is_wrong(win_rate, right):
     scores = iter(lambda: ((rng.random() < win_rate) + (rng.random() < win_rate)) / 2, None)
     verdicts = Counter(finish(scores, margin=0.06).verdict for _ in range(400))
     assert 0.92 <= verdicts[right] / 400 <= 0.99
+
+
+def test_luck_hastens_a_verdict_but_less_so_after_a_forfeit():
+    def games_to_verdict(luck_weight, has_forfeit):
+        rng, test = random.Random(1), DuelTest()
+        if has_forfeit:
+            test.scores.expect_forfeits()
+        while test.verdict is None:
+            luck = rng.gauss(0, 0.3)
+            test.add_pair(0.55 + luck + rng.gauss(0, 0.08), luck_weight * luck)
+        assert test.verdict == "first"
+        return test.games
+
+    assert games_to_verdict(1, False) < games_to_verdict(1, True) < games_to_verdict(0, False)
+    assert games_to_verdict(0, True) == games_to_verdict(0, False)

@@ -2,16 +2,18 @@
 
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
+from recording import record
 from sample_games import RULE_SETS, house_bot, label, play, sample_states, scaled
 from support import CHECKOUT
 
 from mk_tourney.bots import Rules
 from mk_tourney.bots.bot import seated
-from mk_tourney.bots.house import searcher
+from mk_tourney.bots.house import champion, searcher
 from mk_tourney.bots.house.champion import Champion
 from mk_tourney.bots.testing import ask, position
 from mk_tourney.engine import COMPILED
@@ -51,10 +53,27 @@ def test_the_champion_answers_every_decision_legally(rules):
         assert Champion().decide(state.copy()) in state.legal_actions()
 
 
-@pytest.mark.parametrize("name", ["champion", "searcher"])
+@pytest.mark.parametrize("name", ["champion", "champion_1", "searcher"])
 def test_it_takes_a_win_however_far_ahead(name):
     state = position(coins=500, landmarks=["train_station", "shopping_mall", "amusement_park"])
     assert ask(house_bot(name), state) == "build radio_tower"
+
+
+@pytest.mark.parametrize(
+    ("players", "rules", "checksum"),
+    [(2, Rules(), 3754953835), (4, Rules(), 3845292432), (3, RULE_SETS[-1], 2370387609)],
+)
+def test_the_first_champion_plays_as_it_always_has(players, rules, checksum):
+    games = [record(["champion_1"] * players, rules, seed)[1] for seed in range(3)]
+    assert zlib.crc32(" ".join(str(move) for game in games for move in game).encode()) == checksum
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_only_an_interpreted_champion_gives_way_to_the_clock(monkeypatch, compiled):
+    monkeypatch.setattr(champion, "COMPILED", compiled)
+    state = position(coins=3)
+    bot = seated(Champion, 0, rng_seed=1, clock=lambda: champion.NETWORK_RESERVE / 2)
+    assert (bot.decide(state) == state.suggested_action()) is not compiled
 
 
 def test_the_searcher_stops_searching_when_its_time_is_short():
@@ -66,7 +85,7 @@ def test_the_searcher_stops_searching_when_its_time_is_short():
 
 
 def test_the_weights_are_small():
-    weights = list((CHECKOUT / "bots" / "house" / "champion").glob("*.npz"))
+    weights = list((CHECKOUT / "bots" / "evaluator").glob("*.npz"))
     assert len(weights) == 3 and sum(Path(file).stat().st_size for file in weights) < 10**6
 
 
