@@ -21,28 +21,36 @@ class Step(NamedTuple):
     forfeit: Forfeit | None = None
 
 
+def positions(game: Game, rules: Rules) -> list[State]:
+    """Return the state after each number of moves, from none to all.
+
+    Raise TourneyError at a move that this engine does not allow.
+    """
+    states = [State(len(game.seating), rules)]
+    for move in game.moves:
+        state = states[-1].copy()
+        try:
+            state.apply(Action.parse(move))
+        except IllegalAction as error:
+            raise TourneyError(
+                f"move {len(states)} of this game does not fit the rules: {error}. Its record is "
+                "damaged or from another version of mk-tourney; run the tournament again."
+            ) from None
+        states.append(state)
+    return states
+
+
 def steps(game: Game, rules: Rules) -> Iterator[Step]:
-    """Raise TourneyError at a move that this engine does not allow."""
-    state = State(len(game.seating), rules)
-    for made in range(len(game.moves) + 1):
+    states = positions(game, rules)
+    for made, state in enumerate(states):
         for forfeit in game.faults:
             if forfeit.move == made:
                 line = f"{game.seating[forfeit.seat]} forfeits ({forfeit.cause})"
                 yield Step(state, state, [line], forfeit=forfeit)
-        if made == len(game.moves):
-            return
-        after = state.copy()
-        try:
+        if made < len(game.moves):
             action = Action.parse(game.moves[made])
-            after.apply(action)
-        except IllegalAction as error:
-            raise TourneyError(
-                f"move {made + 1} of this game does not fit the rules: {error}. Its record is "
-                "damaged or from another version of mk-tourney; run the tournament again."
-            ) from None
-        if lines := describe_move(state, action, game.seating):
-            yield Step(state, after, lines, action)
-        state = after
+            if lines := describe_move(state, action, game.seating):
+                yield Step(state, states[made + 1], lines, action)
 
 
 def result(game: Game) -> str:

@@ -1,6 +1,7 @@
 """Picks the games that a report shows: a spread of ordinary ones, then some with a fault."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mk_tourney.harness.analysis.leaderboard import ShownForfeit
 from mk_tourney.harness.records.games import Game, Match
@@ -36,6 +37,6 @@ class ShownGames:
 
     def _add(self, label: str, number: int) -> int | None:
         if (label, number) not in self._replays and (game := self._store.game(label, number)):
-            self.games.append(game)
+            self.games.append(replace(game, replay=len(self.games) + 1))
             self._replays[label, number] = len(self.games)
         return self._replays.get((label, number))

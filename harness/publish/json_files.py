@@ -31,7 +31,7 @@ def from_json(kind: type[_Document], data: bytes) -> _Document:
         raise ValueError("it has no format_version")
     if version > FORMAT_VERSION:
         raise NewerFormat(f"its format is {version}, and this one reads {FORMAT_VERSION}")
-    return msgspec.convert(_fit_to_print(document), kind)
+    return msgspec.convert(_fit_to_print(document), kind, str_keys=True)
 
 
 def _fit_to_print(value: Any) -> Any:

@@ -15,7 +15,7 @@ from mk_tourney.harness.publish.json_files import NewerFormat, from_json
 from mk_tourney.harness.publish.outputs import BOARD_FILE, DETAILS_FILE, OUTPUTS, public_files
 from mk_tourney.harness.publish.scrub import scrubbed
 from mk_tourney.harness.records.errors import UsageError
-from mk_tourney.harness.records.games import STORE_NAME
+from mk_tourney.harness.records.games import STORE_NAME, Game
 
 _LARGEST_FILE = 128 * 2**20
 _RESTORE = "Restore it from git, or run the tournament again."
@@ -51,7 +51,19 @@ class Results:
             named = {game.winner or 0, *(forfeit.seat for forfeit in game.faults)}
             if len(game.seating) != len(seats) or not named.issubset(seats):
                 raise _damaged(self._folder / DETAILS_FILE, "a game has the wrong seats")
-        return details
+        # An older release numbered its games by their places.
+        games = [replace(g, replay=g.replay or at) for at, g in enumerate(details.games, start=1)]
+        return replace(details, games=games)
+
+    def game(self, text: str) -> Game:
+        """Return the game with this number or id."""
+        for game in self.details.games:
+            if text and text in (str(game.replay), game.id):
+                return game
+        raise UsageError(
+            f"there is no game {text} in {self._folder}. Give a number or an id: "
+            f"`mk-tourney replay {self._folder}` lists games."
+        )
 
     def public_files(self) -> dict[str, bytes]:
         """A file that the folder lacks, perhaps because it is older, is made from the others."""

@@ -44,6 +44,13 @@ class Game:
     turns: int
     moves: tuple[str, ...]
     faults: tuple[Forfeit, ...] = ()
+    id: str = ""  # never changes; empty in the files of a release that had none
+    replay: int = 0  # its number in the tournament, from 1; the numbers shown may have gaps
+    notes: dict[int, str] = field(default_factory=dict)  # by the index of the move they came with
+
+    def forfeited_by(self, moves: int) -> set[int]:
+        """Return the seats that were out once that many moves had been made."""
+        return {forfeit.seat for forfeit in self.faults if forfeit.move <= moves}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,38 @@
+"""The decisions of a stored game, each beside the evaluator's own choice."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mk_tourney.bots.evaluator.search import Search
+from mk_tourney.bots.evaluator.trained import network_for
+from mk_tourney.engine import Action, Rules, State
+from mk_tourney.harness.analysis.replay import positions
+from mk_tourney.harness.records.games import Game
+
+
+class Decision(NamedTuple):
+    move: int  # its index in the game's moves
+    seat: int
+    before: State
+    action: Action
+    best: Action  # in the evaluator's opinion; `action` itself if none is better
+    loss: float  # the win chance thrown away, from 0 to 1
+
+
+def decisions(game: Game, rules: Rules) -> Iterator[Decision]:
+    """Yield each choice that a bot made among several legal actions.
+
+    Actions are compared before their dice land, as an average over the dice, so luck plays no part.
+    """
+    states = positions(game, rules)
+    search = Search(network_for(states[0]))
+    for move, before in enumerate(states[:-1]):
+        seat = before.active
+        if before.is_chance or len(before.legal_actions()) < 2 or seat in game.forfeited_by(move):
+            continue
+        action, best, loss = Action.parse(game.moves[move]), search.choose(before), 0.0
+        if best != action:
+            instead = before.copy()
+            instead.apply(best)
+            loss = search.win_chances(instead)[seat] - search.win_chances(states[move + 1])[seat]
+        yield Decision(move, seat, before, action, best if loss > 0 else action, max(loss, 0.0))
