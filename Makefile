@@ -7,8 +7,8 @@ PYTEST := $(BIN)/pytest -q -n 4 --dist worksteal
 # The tests of what gets compiled. The rest would only repeat themselves, slowly.
 BOTH_BUILDS := tests/engine tests/bots tests/referee tests/workflows/test_run.py
 
-.PHONY: run test setup dev lint test-interpreted test-install check-submissions leaderboards \
-	lock site bench strength train clean help
+.PHONY: run test setup dev lint test-interpreted test-install test-browsers check-submissions \
+	leaderboards lock site bench strength train clean help
 
 run: setup  ## play a tournament; pass flags as ARGS="--players 4"
 	@$(BIN)/mk-tourney run $(ARGS)
@@ -30,6 +30,9 @@ test-interpreted: dev  ## test the build that needs no C compiler
 
 test-install: dev  ## install from a wheel, an sdist and git, and play from each
 	$(BIN)/pytest -q -m install $(ARGS)
+
+test-browsers: dev  ## try the page in Firefox and WebKit, where they are installed
+	$(BIN)/pytest -q -m browsers tests/publish $(ARGS)
 
 lint: dev  ## ruff on all code; mypy and the order of the layers on the source
 	$(BIN)/ruff check .

@@ -1,6 +1,6 @@
 """What a move did, in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mk_tourney.engine import CARDS, LANDMARKS, Action, Payment, State
 from mk_tourney.harness.records.text import counted
@@ -24,6 +24,8 @@ def describe_move(state: State, action: Action, names: Sequence[str]) -> list[st
     for payment in payments:
         if payment.owed and payment.cause not in _TOLD_WITH_THE_MOVE:
             lines.append(f"{_transfer(payment, names)} ({item_name(payment.cause)}).")
+    if "millionaires_row" in state.rules.expansions:  # no other card ever closes
+        lines += _closings(state, action, names, payments)
     return lines
 
 
@@ -75,6 +77,28 @@ def _deed(state: State, action: Action, names: Sequence[str], payments: list[Pay
         case "draw", str(card):
             return f"The market draws {_article(card)}"
     return ""
+
+
+def _closings(
+    state: State, action: Action, names: Sequence[str], payments: list[Payment]
+) -> Iterator[str]:
+    """Tell of the cards that a roll reopens, and of those that close once they have acted."""
+    after = state.copy()
+    after.apply(action)
+    paid = {(payment.payee, payment.cause) for payment in payments}
+    # The move's own line tells of the cards that it closes, or hands over closed.
+    suffix = "" if action.verb == "renovate" else ":closed"
+    for town, later in zip(state.towns, after.towns, strict=True):
+        was, now = town.closed, later.closed
+        for card in sorted({*was, *now}):
+            has_acted = was[card] != now[card] or (town.seat, card) in paid
+            if has_acted and card + suffix not in action.arguments:
+                who, cause = names[town.seat], f"({item_name(card)})."
+                if was[card]:
+                    unused = f"instead of using {'it' if was[card] == 1 else 'them'}"
+                    yield f"{who} reopens {counted(was[card], 'closed card')} {unused} {cause}"
+                if now[card]:
+                    yield f"{who} closes {counted(now[card], 'card')} after use {cause}"
 
 
 def _article(item: str) -> str:

@@ -1,6 +1,6 @@
 """A stored game, played again by the engine and told move by move."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from mk_tourney.engine import Action, IllegalAction, Rules, State
@@ -14,11 +14,16 @@ from mk_tourney.harness.records.text import counted
 class Step(NamedTuple):
     """A move or a forfeit that has something to tell."""
 
+    move: int  # how many had been made before it
     before: State
     after: State
     lines: list[str]
     action: Action | None = None
     forfeit: Forfeit | None = None
+
+    @property
+    def moves_made(self) -> int:
+        return self.move + (self.action is not None)
 
 
 def positions(game: Game, rules: Rules) -> list[State]:
@@ -40,17 +45,20 @@ def positions(game: Game, rules: Rules) -> list[State]:
     return states
 
 
-def steps(game: Game, rules: Rules) -> Iterator[Step]:
+def steps(game: Game, rules: Rules, also: Container[int] = ()) -> Iterator[Step]:
+    """The moves whose indices are in `also` get a step even if they have nothing to tell."""
     states = positions(game, rules)
     for made, state in enumerate(states):
         for forfeit in game.faults:
             if forfeit.move == made:
                 line = f"{game.seating[forfeit.seat]} forfeits ({forfeit.cause})"
-                yield Step(state, state, [line], forfeit=forfeit)
+                yield Step(made, state, state, [line], forfeit=forfeit)
         if made < len(game.moves):
-            action = Action.parse(game.moves[made])
-            if lines := describe_move(state, action, game.seating):
-                yield Step(state, states[made + 1], lines, action)
+            action, names = Action.parse(game.moves[made]), list(game.seating)
+            if state.active in game.forfeited_by(made):  # the referee moves for it
+                names[state.active] += " (forfeited)"
+            if (lines := describe_move(state, action, names)) or made in also:
+                yield Step(made, state, states[made + 1], lines, action)
 
 
 def result(game: Game) -> str:

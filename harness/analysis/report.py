@@ -1,7 +1,7 @@
 """A whole report: the leaderboard, and beside it who beat whom, the rounds and some games."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mk_tourney.harness.analysis.leaderboard import Leaderboard
@@ -11,7 +11,7 @@ from mk_tourney.harness.records.games import Game, Outcomes
 
 @dataclass(frozen=True)
 class Pairings:
-    """One Swiss round. A table maps each bot to its wins there, rematches included."""
+    """One Swiss round. A table maps each bot to its wins there, in that round."""
 
     tables: list[dict[str, int]]
     byes: list[str]
@@ -41,8 +41,24 @@ class HeadToHead:
         return cls(names, [[details.record(name, other)[0] for other in names] for name in names])
 
 
-def details_of(outcomes: Outcomes, rounds: Sequence[Round], games: list[Game]) -> Details:
-    return Details(_beat(outcomes), _rounds(outcomes, rounds), games)
+def details_of(
+    outcomes: Outcomes,
+    rounds: Sequence[Round],
+    wins: Iterator[Mapping[str, int]],
+    games: list[Game],
+) -> Details:
+    """`wins` has each bot's wins for each table of each round, in their order."""
+    pairings = [
+        Pairings(
+            [
+                {name: won.get(name, 0) for name in table}
+                for table, won in zip(played.tables, wins, strict=False)
+            ],
+            list(played.byes),
+        )
+        for played in rounds
+    ]
+    return Details(_beat(outcomes), pairings, games)
 
 
 def _beat(outcomes: Outcomes) -> dict[str, dict[str, int]]:
@@ -54,22 +70,6 @@ def _beat(outcomes: Outcomes) -> dict[str, dict[str, int]]:
                 if seat != winner:
                     losers[name] += games
     return {name: dict(sorted(beat[name].items())) for name in sorted(beat)}
-
-
-def _rounds(outcomes: Outcomes, rounds: Sequence[Round]) -> list[Pairings]:
-    if not rounds:
-        return []
-    wins: Counter[tuple[frozenset[str], str]] = Counter()
-    for (seating, winner), games in outcomes.items():
-        if winner is not None:
-            wins[frozenset(seating), seating[winner]] += games
-    return [
-        Pairings(
-            [{name: wins[frozenset(table), name] for name in table} for table in played.tables],
-            list(played.byes),
-        )
-        for played in rounds
-    ]
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,8 @@ def make_report(run: LastRun, store: Store) -> Report:
         warnings=warnings,
         entries=rows,
     )
-    details = details_of(totals.outcomes, standings.rounds, shown.games)
+    wins = map(store.wins, standings.matches)
+    details = details_of(totals.outcomes, standings.rounds, wins, shown.games)
     return Report(board, details, totals.cpu_seconds_a_game())
 
 

@@ -1,30 +1,70 @@
-"""`mk-tourney replay`: list a tournament's kept games, or tell one."""
+"""`mk-tourney replay`: list a tournament's games, or tell one."""
 
+import json
 from pathlib import Path
 
 import click
 
 from mk_tourney.engine import Rules
+from mk_tourney.harness.analysis.replay import positions
+from mk_tourney.harness.publish.page import game_page
 from mk_tourney.harness.publish.reading import Results
 from mk_tourney.harness.publish.terminal_replay import listing, story
 from mk_tourney.harness.records.errors import UsageError
+from mk_tourney.harness.records.text import printable
 
 
 @click.command("replay")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.argument("number", metavar="[GAME]", type=int, required=False)
-def command(folder: Path, number: int | None) -> None:
-    """List the games kept in DIR, numbered from 1, or tell game GAME turn by turn.
-
-    A tournament keeps some games from across its tables, and each bot's first faults.
-    """
+@click.argument("wanted", metavar="[GAME]", required=False)
+@click.option("--move", metavar="N", type=int, help="Stop after N moves, and show the position.")
+@click.option(
+    "--save",
+    metavar="FILE.json",
+    type=click.Path(path_type=Path),
+    help="With --move: write that position, for State.from_dict.",
+)
+@click.option(
+    "--html",
+    metavar="[FILE]",
+    is_flag=False,
+    flag_value="",
+    help="Write the game as a page of its own instead.  [default: game-NUMBER.html]",
+)
+def command(
+    folder: Path, wanted: str | None, move: int | None, save: Path | None, html: str | None
+) -> None:
+    """List the games of DIR's report, or tell GAME turn by turn. GAME is a number or an id."""
+    if wanted is None and (move, save, html) != (None, None, None):
+        raise UsageError("--move, --save and --html need a game: give its number or id after DIR.")
+    if save and move is None:
+        raise UsageError("--save writes one position: say which with --move N.")
     results = Results(folder)
-    rules = Rules.from_dict(results.board().tournament.rules)
-    games = results.details.games
-    if number is None:
+    tournament = results.board().tournament
+    if wanted is None:
+        games = results.details.games
         click.echo(listing(games) if games else "No game has been kept yet.")
-    elif 1 <= number <= len(games):
-        click.echo("\n".join([f"Game {number}", *story(games[number - 1], rules)]))
+        return
+
+    game, rules = results.game(wanted), Rules.from_dict(tournament.rules)
+    if move is not None and not 0 <= move <= len(game.moves):
+        raise UsageError(f"--move must be from 0 to {len(game.moves)} in this game, not {move}.")
+    if html is None:
+        click.echo("\n".join(story(game, rules, move)))
     else:
-        kept = f"choose from 1 to {len(games)}" if games else "none has been kept yet"
-        raise UsageError(f"there is no game {number} in {folder}: {kept}.")
+        path = Path(html or f"game-{game.replay}.html")
+        _write(path, game_page(game, tournament))
+        moment = "" if move is None else f"#replay-{game.replay}/move-{move}"
+        click.echo(f"Wrote {path.resolve().as_uri()}{moment}")
+    if save and move is not None:
+        _write(save, json.dumps(positions(game, rules)[move].to_dict(), indent=2) + "\n")
+        click.echo(printable(f"Saved the position in {save}"))
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        if path.exists() and not (path.is_file() and path.read_bytes() == text.encode()):
+            raise UsageError(f"{path} exists already. Remove it, or choose another name.")
+        path.write_bytes(text.encode())
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}. Choose another place.") from None

@@ -2,18 +2,18 @@
 
 import os
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from mk_tourney.harness.analysis.report import Report
-from mk_tourney.harness.publish.outputs import OUTPUTS, public_files
+from mk_tourney.harness.publish.outputs import BOARD_FILE, OUTPUTS, public_files
 from mk_tourney.harness.records.errors import UsageError
 
 _START = 1024
 
 
-def check_folder(folder: Path, names: Iterable[str] = OUTPUTS) -> None:
-    """Raise UsageError if publishing would replace a file that mk-tourney did not write."""
+def check_folder(folder: Path, names: Collection[str] = OUTPUTS) -> None:
+    """Raise UsageError if publishing would replace an index, or a stranger's file."""
     for place in (folder, *folder.parents):
         if os.path.lexists(place) and not place.is_dir():
             raise UsageError(f"{place} is not a folder. Choose another place for the results.")
@@ -23,6 +23,12 @@ def check_folder(folder: Path, names: Iterable[str] = OUTPUTS) -> None:
                 f"{folder / name} was not written by mk-tourney, which will not replace it. "
                 "Move it, or choose another folder."
             )
+    is_new_here = BOARD_FILE in names and not (folder / BOARD_FILE).exists()
+    if is_new_here and (folder / "index.html").exists() and any(folder.glob(f"*/{BOARD_FILE}")):
+        raise UsageError(
+            f"{folder} holds the index of several tournaments, which one tournament's page would "
+            f"replace. Choose a subfolder, and then run `mk-tourney leaderboard {folder} --index`."
+        )
 
 
 def write_folder(report: Report, folder: Path) -> None:

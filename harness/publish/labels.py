@@ -115,7 +115,7 @@ def chance(row: Row) -> str:
 
 
 def win_rate(row: Row) -> str:
-    return f"{row.wins / row.games:.1%}" if row.games else NOT_KNOWN
+    return percent(row.wins, row.games, decimals=1)
 
 
 def luck(row: Row) -> str:
@@ -130,7 +130,22 @@ def first_fault(row: Row) -> str:
 
 
 def share(wins: int, losses: int) -> str:
-    return f"{wins / (wins + losses):.0%}" if wins + losses else NOT_KNOWN
+    return percent(wins, wins + losses)
+
+
+def percent(part: int, whole: int, decimals: int = 0) -> str:
+    """Halves go to the even figure, so that two sides sum to 100. dom.js does the same.
+
+    >>> percent(13, 40), percent(27, 40), percent(199, 200), percent(1, 200), percent(9, 9)
+    ('32%', '68%', '>99%', '<1%', '100%')
+    """
+    if not whole:
+        return NOT_KNOWN
+    full = 100 * 10**decimals
+    rounded = round(full * part / whole)
+    shown = min(max(rounded, 1), full - 1) if 0 < part < whole else rounded
+    sign = "<" if shown > rounded else ">" if shown < rounded else ""
+    return f"{sign}{100 * shown / full:.{decimals}f}%"
 
 
 def ranking(board: Leaderboard) -> Iterator[dict[str, str]]:

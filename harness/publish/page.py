@@ -12,15 +12,20 @@ from typing import Any
 import jinja2
 
 from mk_tourney.engine import CARDS, LANDMARKS, Rules, State
-from mk_tourney.harness.analysis.leaderboard import Leaderboard, Row
+from mk_tourney.harness.analysis.commentary import MARKED_FROM
+from mk_tourney.harness.analysis.leaderboard import Leaderboard, Row, Tournament
 from mk_tourney.harness.analysis.report import Report
 from mk_tourney.harness.publish import labels
-from mk_tourney.harness.publish.frames import replays
+from mk_tourney.harness.publish.chosen_games import chosen_games
+from mk_tourney.harness.publish.frames import packed_game
+from mk_tourney.harness.records.games import Game
 from mk_tourney.harness.records.text import counted
 
 MARKER = '<meta name="generator" content="mk-tourney">'
 _TEMPLATES = Path(__file__).parent / "templates"
-_SCRIPTS = ("dom.js", "ranking.js", "matrix.js", "rounds.js", "profile.js", "race.js", "viewer.js")
+_VIEWER_SCRIPTS = ("dom.js", "address.js", "graph.js", "viewer.js")
+_BOARD_SCRIPTS = ("records.js", "ranking.js", "matrix.js", "rounds.js", "profile.js")
+_LINK_TO_INDEX = {True: b'<a id="to-index" href', False: b'<a id="to-index" hidden href'}
 
 
 @dataclass(frozen=True)
@@ -37,11 +42,7 @@ class _Axis:
 
 def tournament_page(report: Report) -> str:
     board, details = report.board, report.details
-    script = '\n"use strict";\n' + "\n".join(
-        (_TEMPLATES / name).read_text("utf-8") for name in _SCRIPTS
-    )
     place = {row.name: at for at, row in enumerate(board.ranked)}
-    opening = State(board.tournament.players, Rules.from_dict(board.tournament.rules))
     data = {
         "bots": [_bot(row, report.cpu_seconds.get(row.name)) for row in board.entries],
         "ranked": len(board.ranked),
@@ -50,26 +51,53 @@ def tournament_page(report: Report) -> str:
             {"tables": [list(table.items()) for table in played.tables], "byes": played.byes}
             for played in details.rounds
         ],
-        "cards": [
-            {key: getattr(card, key) for key in ("id", "name", "colour", "rolls", "cost", "text")}
-            for card in sorted(CARDS.values(), key=lambda card: card.rolls)
-        ],
-        "landmarks": [vars(LANDMARKS[landmark]) for landmark in opening.me.landmarks_left],
-        "replays": replays(board, details.games),
+        "replays": chosen_games(board, details.games),
     }
     return _template("tournament.html").render(
+        _with_viewer(board.tournament, data, _BOARD_SCRIPTS),
         board=board,
         details=details,
-        data=data,
         axis=_axis(board.ranked),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def game_page(game: Game, tournament: Tournament) -> str:
+    data = {"replays": [packed_game(game, Rules.from_dict(tournament.rules))]}
+    return _template("game.html").render(_with_viewer(tournament, data), game=game)
 
 
 def index_page(boards: Mapping[str, Leaderboard]) -> str:
     """`boards` is keyed by the name of each tournament's subfolder."""
     return _template("tournaments.html").render(boards=boards)
+
+
+def with_link_to_index(page: bytes, *, shown: bool) -> bytes:
+    """Show or hide a tournament page's link: it is written before any index is known of."""
+    return page.replace(_LINK_TO_INDEX[not shown], _LINK_TO_INDEX[shown], 1)
+
+
+def _with_viewer(
+    tournament: Tournament, data: dict[str, Any], scripts: Sequence[str] = ()
+) -> dict[str, Any]:
+    """Return what a template needs to include the viewer, and any further scripts."""
+    script = '\n"use strict";\n' + "\n".join(
+        (_TEMPLATES / name).read_text("utf-8") for name in (*_VIEWER_SCRIPTS, *scripts)
+    )
+    opening = State(tournament.players, Rules.from_dict(tournament.rules))
+    items = {
+        "cards": [
+            {key: getattr(card, key) for key in ("id", "name", "colour", "rolls", "cost", "text")}
+            for card in sorted(CARDS.values(), key=lambda card: card.rolls)
+        ],
+        "landmarks": [vars(LANDMARKS[landmark]) for landmark in opening.me.landmarks_left],
+    }
+    return {
+        "tournament": tournament,
+        "data": data | items,
+        "marked_from": round(100 * MARKED_FROM),
+        "script": script,
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    }
 
 
 def _bot(row: Row, cpu_seconds: float | None) -> dict[str, Any]:
@@ -84,9 +112,12 @@ def _bot(row: Row, cpu_seconds: float | None) -> dict[str, Any]:
         "luck": None if row.luck is None else labels.luck(row),
         "turns": row.mean_turns,
         "cpu": float(f"{cpu_seconds:.2g}") if cpu_seconds is not None and row.games else None,
-        "town": {item: round(copies, 2) for item, copies in row.mean_town.items()},
+        "town": row.mean_town,
         "faults": row.faults,
-        "firstFaults": [{"replay": note.replay, "cause": note.cause} for note in row.first_faults],
+        "firstFaults": [
+            {"replay": fault.replay, "move": fault.move, "cause": fault.cause}
+            for fault in row.first_faults
+        ],
         "traceback": row.first_faults[0].traceback if row.first_faults else "",
     }
 

@@ -47,7 +47,14 @@ def scrubbed(report: Report, *, keep_paths: bool = False) -> Report:
         )
         for row in report.board.entries
     ]
-    games = [replace(g, faults=tuple(map(forfeit, g.faults))) for g in report.details.games]
+    games = [
+        replace(
+            game,
+            faults=tuple(map(forfeit, game.faults)),
+            notes={at: one_line(scrub(note), _MESSAGE_LENGTH) for at, note in game.notes.items()},
+        )
+        for game in report.details.games
+    ]
     board, details = replace(report.board, entries=entries), replace(report.details, games=games)
     return replace(report, board=board, details=details)
 

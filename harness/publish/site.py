@@ -7,14 +7,15 @@ from urllib.parse import quote
 from mk_tourney.harness.analysis.leaderboard import Leaderboard
 from mk_tourney.harness.entries.sources import real_path
 from mk_tourney.harness.publish import labels
-from mk_tourney.harness.publish.folder import check_folder, write_files
+from mk_tourney.harness.publish.folder import check_folder, is_ours, write_files
 from mk_tourney.harness.publish.markdown import MARKER, escaped, markdown_grid
-from mk_tourney.harness.publish.page import index_page
+from mk_tourney.harness.publish.page import index_page, with_link_to_index
 from mk_tourney.harness.publish.reading import Results, read_board, tournaments_in
 from mk_tourney.harness.records.errors import UsageError
 from mk_tourney.harness.records.games import STORE_NAME
 
-_INDEX_FILES = ("README.md", "index.html")
+_PAGE = "index.html"
+_INDEX_FILES = ("README.md", _PAGE)
 
 
 def write_index(parent: Path) -> int:
@@ -36,7 +37,9 @@ def export(folder: Path, site: Path) -> int:
         raise UsageError(f"--export needs a folder of its own, and {site} is a source of results.")
     inside = [sub for sub in tournaments_in(folder) if real_path(sub) != real_path(site)]
     if results.exists or not inside:
-        write_files(results.public_files(), site)
+        files = results.public_files()
+        files[_PAGE] = with_link_to_index(files[_PAGE], shown=False)
+        write_files(files, site)
         return 1
     # Read and check everything first, so that a refusal leaves the site as it was.
     copies = {site / sub.name: Results(sub).public_files() for sub in inside}
@@ -65,6 +68,8 @@ def _write_index(parent: Path, folders: Sequence[Path]) -> None:
     write_files(
         {name: text.encode() for name, text in zip(_INDEX_FILES, texts, strict=True)}, parent
     )
+    for page in filter(is_ours, [folder / _PAGE for folder in folders]):
+        write_files({_PAGE: with_link_to_index(page.read_bytes(), shown=True)}, page.parent)
 
 
 def _plainest_first(board: Leaderboard) -> tuple[int, str, int]:

@@ -4,52 +4,83 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from mk_tourney.engine import Rules, State
+from mk_tourney.harness.analysis.commentary import commentary
 from mk_tourney.harness.analysis.moves import item_name
-from mk_tourney.harness.analysis.replay import result, steps
+from mk_tourney.harness.analysis.replay import positions, result, steps
 from mk_tourney.harness.publish.columns import fitted_columns, wrapped
+from mk_tourney.harness.publish.labels import percent
 from mk_tourney.harness.records.games import Game
-from mk_tourney.harness.records.text import printable
+from mk_tourney.harness.records.text import counted, printable
 
 
 def listing(games: list[Game]) -> str:
     rows = [
         [
-            str(number),
+            str(game.replay),
             ", ".join(
                 name + "*" * (seat == game.winner) + "!" * _forfeited(game, seat)
                 for seat, name in enumerate(game.seating)
             ),
             f"{game.turns:,}",
         ]
-        for number, game in enumerate(games, start=1)
+        for game in games
     ]
     table = fitted_columns(["Game", "Bots, by seat", "Turns"], rows, text_columns=[1])
     return f"{table}\n* won, ! forfeited"
 
 
-def story(game: Game, rules: Rules) -> Iterator[str]:
-    """Yield the game turn by turn, for a terminal."""
-    yield wrapped(f"{' vs '.join(game.seating)}, in seat order.")
-    replayed = list(steps(game, rules))
+def story(game: Game, rules: Rules, until: int | None = None) -> Iterator[str]:
+    """Yield the game turn by turn: all of it, or `until` moves and then the position."""
+    names = game.seating
+    made = len(game.moves) if until is None else until
+    chances, remarks = commentary(game, rules)
+    replayed = [step for step in steps(game, rules, also=remarks) if step.moves_made <= made]
+    yield f"Game {game.replay}"
+    if game.id:
+        yield wrapped(f"Id: {game.id}")
+    yield wrapped(f"{' vs '.join(names)}, in seat order.")
     for step in replayed:
         if step.forfeit:
-            yield wrapped(f"{game.seating[step.forfeit.seat]} forfeits on turn {step.before.turn}.")
-    last = State(len(game.seating), rules)
+            yield wrapped(f"{names[step.forfeit.seat]} forfeits on turn {step.before.turn}.")
     for _, grouped in groupby(replayed, key=lambda step: step.before.turn):
         told = list(grouped)
-        first, last = told[0].before, told[-1].after
-        yield "\n" + turn_heading(first, game.seating)
+        yield "\n" + turn_heading(told[0].before, names)
         for step in told:
-            yield from (wrapped(line, "    ", first="  ") for line in step.lines)
-            if step.forfeit and step.forfeit.traceback:
+            yield from map(_indented, step.lines)
+            if step.forfeit is None:
+                for remark in remarks.get(step.move, ()):
+                    yield _indented(f"[move {step.move}] {remark.text}")
+            elif step.forfeit.traceback:
                 yield from (f"    {line}" for line in printable(step.forfeit.traceback).split("\n"))
-        purses = (f"{game.seating[town.seat]} {town.coins:,}" for town in last.towns)
-        yield wrapped(f"Coins: {', '.join(purses)}", "    ", first="  ")
-    yield "\n" + wrapped(result(game))
-    for town in last.towns:
-        cards = [f"{item_name(card)} x{copies}" for card, copies in town.cards.items()]
-        built = ", ".join([*map(item_name, town.landmarks), *cards])
-        yield wrapped(f"{game.seating[town.seat]}: {built}", "    ", first="  ")
+        purses = (f"{names[town.seat]} {town.coins:,}" for town in told[-1].after.towns)
+        yield _indented(f"Coins: {', '.join(purses)}")
+        yield _indented(_win_chances(names, chances[told[-1].moves_made]))
+
+    last = positions(game, rules)[made]
+    if made == len(game.moves):
+        yield "\n" + wrapped(result(game))
+    if until is None:
+        for town in last.towns:
+            cards = [f"{item_name(card)} x{copies}" for card, copies in town.cards.items()]
+            built = ", ".join([*map(item_name, town.landmarks), *cards])
+            yield _indented(f"{names[town.seat]}: {built}")
+        return
+    seats = ", ".join(f"seat {seat} is {name}" for seat, name in enumerate(names))
+    yield "\n" + wrapped(f"After {counted(made, 'move')}; {seats}:")
+    yield str(last)
+    yield _indented(_win_chances(names, chances[made]))
+    for move in game.moves[made : made + 1]:
+        yield _indented(f"Next move: {move}")
+        yield from (_indented(remark.text) for remark in remarks.get(made, ()))
+
+
+def _win_chances(names: Sequence[str], chances: Sequence[int]) -> str:
+    shares = (f"{name} {percent(chances[seat], 1000)}" for seat, name in enumerate(names))
+    return f"Win chance: {', '.join(shares)}"
+
+
+def _indented(line: str) -> str:
+    return wrapped(line, "    ", first="  ")
 
 
 def turn_heading(state: State, names: Sequence[str]) -> str:

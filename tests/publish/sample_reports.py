@@ -59,6 +59,15 @@ class Rude(Bot):
         return super().choose_build(state)
 
 
+class Quitter(Bot):
+    """Fails later the later its seat, with a long error."""
+
+    def choose_build(self, state):
+        if state.turn > 6 * (self.seat + 1):
+            raise ValueError(f"seat {self.seat} gives up" + "\nand on" * 60)
+        return super().choose_build(state)
+
+
 def play(bots, seating, number, rules):
     """Return a kept game and its last state, with forfeits as the referee handles them."""
     rng = random.Random(f"{seating} {number}")
@@ -129,6 +138,10 @@ def with_rows(report, change):
     return replace(report, board=replace(report.board, entries=entries))
 
 
+def with_games(report, games):
+    return replace(report, details=replace(report.details, games=list(games)))
+
+
 def house(count=7):
     return {name: house_bot(name) for name in HOUSE[:count]}
 
@@ -147,6 +160,16 @@ def five_seat_swiss():
 def hostile():
     broken = HOSTILE, f"/home/ada/my bots/x.py, line 3: {HOSTILE}"
     return report_of({**house(2), "-rude_": Rude}, failures=[broken])
+
+
+@cache
+def two_forfeits():
+    """Its first game has two, and notes that are hostile or come with a move that tells nothing."""
+    bots = {"early": Quitter, "late": Quitter, **house(1)}
+    report = report_of(bots, players=3, games=3)
+    first, *others = report.details.games
+    notes = {0: "One die will do", 2: f"{HOSTILE} in /home/ada/my bots/plan.py"}
+    return with_games(report, [replace(first, id="kq3f9x-17", notes=notes), *others])
 
 
 def not_started(format="round-robin"):

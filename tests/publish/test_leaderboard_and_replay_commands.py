@@ -6,12 +6,16 @@ import sys
 
 import pytest
 import sample_reports as samples
+from click.testing import CliRunner
 
+from mk_tourney.engine import State
 from mk_tourney.harness.analysis.leaderboard import Leaderboard
+from mk_tourney.harness.cli.replay import command as replay_command
 from mk_tourney.harness.publish.folder import write_folder
 from mk_tourney.harness.publish.json_files import from_json
 from mk_tourney.harness.publish.outputs import OUTPUTS
 from mk_tourney.harness.publish.reading import Results
+from mk_tourney.harness.publish.site import export
 from mk_tourney.harness.publish.terminal_replay import story
 from mk_tourney.harness.records.errors import TourneyError, UsageError
 
@@ -66,7 +70,61 @@ def test_replay_lists_games_and_tells_a_fault(clone):
     assert f"{games[0].seating[1]} wins by forfeit on turn 7." in told
     assert told.replace("\n", "").isprintable()
     for number in 0, len(games) + 1:
-        assert f"choose from 1 to {len(games)}" in cli("replay", clone, number, code=2)
+        assert f"there is no game {number}" in cli("replay", clone, number, code=2)
+
+
+def replay(*arguments):
+    """The command in this process, which is quicker, and raises its errors."""
+    return CliRunner().invoke(replay_command, map(str, arguments), catch_exceptions=False).output
+
+
+def test_a_game_is_found_by_its_own_number_or_id(tmp_path):
+    first, second, *_ = samples.two_forfeits().details.games
+    games = [dataclasses.replace(first, replay=40), dataclasses.replace(second, replay=7)]
+    write_folder(samples.with_games(samples.two_forfeits(), games), tmp_path)
+    assert [row.split()[0] for row in replay(tmp_path).splitlines()[2:-1]] == ["40", "7"]
+    told = replay(tmp_path, 40)
+    assert told == replay(tmp_path, "kq3f9x-17")
+    assert told.startswith("Game 40\nId: kq3f9x-17\n")
+    assert f"[move 0] {first.seating[0]} notes: One die will do" in told
+    assert told.replace("\n", "").isprintable()
+    assert "/home/ada" not in "".join(samples.published_texts(tmp_path).values())
+    for missing in "1", "":
+        with pytest.raises(UsageError, match=f"there is no game {missing}"):
+            replay(tmp_path, missing)
+
+
+def test_a_moment_is_told_and_saved(clone, tmp_path):
+    game = samples.hostile().details.games[0]
+    (fault,) = game.faults
+    saved = tmp_path / "position.json"
+    told = replay(clone, 1, "--move", fault.move, "--save", saved)
+    assert json.loads(saved.read_text()) == fault.position
+    assert str(State.from_dict(fault.position)) in told
+    earlier = replay(clone, 1, "--move", 5)
+    assert (earlier.count("\nTurn "), "forfeit" in earlier) == (3, False)  # one heads the position
+    assert f"Next move: {game.moves[5]}" in earlier
+    for arguments, message in [
+        ((1, "--move", fault.move + 1), f"from 0 to {fault.move}"),
+        ((1, "--save", saved), "say which with --move"),
+        (("--move", 3), "need a game"),
+        ((1, "--move", 3, "--save", saved), "exists already"),
+        ((1, "--html", clone / "index.html"), "exists already"),
+        ((1, "--html", tmp_path / "nowhere" / "game.html"), "cannot write"),
+    ]:
+        with pytest.raises(UsageError, match=message):
+            replay(clone, *arguments)
+    assert json.loads(saved.read_text()) == fault.position
+
+
+def test_one_tournament_never_replaces_a_sites_index(clone, tmp_path):
+    site = tmp_path / "site"
+    export(clone.parent, site)
+    before = samples.published_texts(site)
+    with pytest.raises(UsageError, match="holds the index of several tournaments"):
+        export(clone, site)
+    assert samples.published_texts(site) == before
+    assert export(clone.parent, site) == 1
 
 
 def test_a_store_and_its_export_print_the_same(tmp_path):

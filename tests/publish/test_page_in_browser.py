@@ -1,6 +1,7 @@
 """The pages in real Chromium. Every test also fails on a console error or an outside request."""
 
 import os
+import re
 import shutil
 from dataclasses import replace
 
@@ -8,9 +9,12 @@ import pytest
 import sample_reports as samples
 from playwright.sync_api import expect, sync_playwright
 
-from mk_tourney.engine import CARDS, Action, State
+from mk_tourney.engine import CARDS, Action, Rules, State
+from mk_tourney.harness.analysis.commentary import commentary
+from mk_tourney.harness.cli.replay import command as replay_command
+from mk_tourney.harness.publish import labels
 from mk_tourney.harness.publish.folder import write_folder
-from mk_tourney.harness.publish.site import write_index
+from mk_tourney.harness.publish.site import export, write_index
 
 QUIET = [
     "--disable-background-networking",
@@ -49,6 +53,7 @@ def page(browser, tmp_path):
 def visit(page, tmp_path):
     def visit(report, fragment=""):
         write_folder(report, tmp_path)
+        page.goto("about:blank")  # or a new fragment would not load the new page
         page.goto((tmp_path / "index.html").as_uri() + fragment)
 
     return visit
@@ -82,9 +87,9 @@ def test_the_heat_map_and_a_profile_show_the_record(page, visit):
     expect(page.locator("#matrix td").nth(1)).to_have_text(str(5 * wins))
     page.locator("#standings .link").first.press("Enter")
     for text in best.description, f"{best.mean_turns:.1f} turns", "0.4 ms", "Ranch":
-        expect(page.locator("#profile")).to_contain_text(text)
+        expect(page.locator("#dialog")).to_contain_text(text)
     page.keyboard.press("Escape")
-    expect(page.locator("#profile")).to_be_hidden()
+    expect(page.locator("#dialog")).to_be_hidden()
 
 
 def test_luck_is_shown_only_where_it_is_known(page, visit):
@@ -94,18 +99,18 @@ def test_luck_is_shown_only_where_it_is_known(page, visit):
     page.get_by_role("button", name="Luck").click()
     expect(page.locator("td.luck").first).to_have_text("+7.0")
     page.locator("#standings .link").first.click()
-    expect(page.locator("#profile")).to_contain_text("+7.0 points")
+    expect(page.locator("#dialog")).to_contain_text("+7.0 points")
 
 
 def test_a_five_seat_replay_steps_to_the_engines_last_position(page, visit):
     report = samples.five_seat_swiss()
     visit(report, "#replay-2")
     expect(page.locator("#viewer")).to_be_focused()
-    assert page.locator(".coins").all_text_contents() == ["3"] * 5
+    assert page.locator("#purses .coins").all_text_contents() == ["3"] * 5
     page.keyboard.press("ArrowRight")
     game = report.details.games[1]
     face = next(move for move in game.moves if move.startswith("dice")).split()[1]
-    expect(page.locator("#log .now").first).to_have_text(f"{game.seating[0]} rolls {face}.")
+    expect(page.locator("#now li").first).to_have_text(f"{game.seating[0]} rolls {face}.")
     assert page.locator(".die circle").count() == int(face)
     page.keyboard.press("Space")
     expect(page.locator("#turn")).not_to_contain_text("Turn 1 ")
@@ -115,11 +120,13 @@ def test_a_five_seat_replay_steps_to_the_engines_last_position(page, visit):
     state = State(5, samples.EVERYTHING)
     for move in game.moves:
         state.apply(Action.parse(move))
-    assert page.locator(".coins").all_text_contents() == [str(town.coins) for town in state.towns]
+    assert page.locator("#purses .coins").all_text_contents() == [
+        str(town.coins) for town in state.towns
+    ]
     assert page.locator(".built").count() == sum(len(town.landmarks) for town in state.towns)
     market = page.locator("#market .card-name").all_text_contents()
     assert sorted(market) == sorted(CARDS[card].name for card in state.market)
-    expect(page.locator("#log .result")).to_contain_text(f"{game.seating[game.winner]} wins")
+    expect(page.locator("#now .result")).to_contain_text(f"{game.seating[game.winner]} wins")
 
     page.get_by_role("button", name="Round 2").click()
     pairings = page.locator("#pairings .link").all_text_contents()
@@ -130,8 +137,8 @@ def test_closed_cards_look_closed(page, visit):
     bots = dict.fromkeys("abcde", samples.house_bot("random"))
     report = samples.report_of(bots, 5, samples.EVERYTHING, games=5)
     number, closed = next(
-        (number, closed)
-        for number, game in enumerate(report.details.games, start=1)
+        (game.replay, closed)
+        for game in report.details.games
         for state in [samples.play(bots, game.seating, game.game, samples.EVERYTHING)[1]]
         if (closed := [copies for town in state.towns for copies in town.closed.values()])
     )
@@ -147,11 +154,11 @@ def test_hostile_text_stays_text_and_a_fault_opens_at_the_fault(page, visit):
     markup = "</script><img src=x onerror=alert(1)> <!--"
     expect(page.locator("#standings")).to_contain_text(markup)
     expect(page.locator(".unranked")).to_contain_text(markup)
-    page.locator("#standings").get_by_role("button", name="-rude_").click()
-    expect(page.locator("#profile pre")).to_contain_text(markup)
+    page.locator("#standings").get_by_role("link", name="-rude_").click()
+    expect(page.locator("#dialog pre")).to_contain_text(markup)
     assert page.locator("img").count() == 0
     page.get_by_role("link", name="Game 3", exact=True).click()
-    expect(page.locator("#log .now.forfeit")).to_contain_text(markup)
+    expect(page.locator("#now .forfeit")).to_contain_text(markup)
     expect(page.locator("#turn")).to_contain_text("Turn 7")
     expect(page.locator("#traceback")).to_contain_text("in choose_build")
     assert page.locator("img").count() == 0
@@ -164,18 +171,31 @@ def test_long_names_fit_a_small_phone(page, visit):
     expect(page.locator(".town")).to_have_count(2)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     assert page.locator("td.plot").first.bounding_box()["width"] > 60
+    cut_off = "a => Math.max(a.scrollWidth - a.clientWidth, a.scrollHeight - a.clientHeight)"
+    assert max(link.evaluate(cut_off) for link in page.locator("#matrix .link").all()) <= 2
 
 
 def test_500_bots_are_searchable_and_the_heat_map_pages(page, visit):
     bots = {f"bot{at:03}": samples.house_bot("cheese") for at in range(500)}
     report = samples.report_of(bots, games=2, rounds=1)
-    visit(report)
+    visit(samples.with_games(report, []))
     assert len(listed(page)) == 50
     assert page.locator("#matrix td").count() == 400
     page.locator("#matrix-ranges select").first.select_option(label="Ranks 481\u2013500")
     expect(page.locator("#matrix tbody th").last).to_have_text(report.board.entries[-1].name)
     page.locator("#find").fill("BOT49")
     assert sorted(listed(page)) == [f"bot49{digit}" for digit in range(10)]
+    assert page.locator("#matrix tbody .link").all_text_contents() == listed(page)
+    assert page.locator("#matrix td a").count() == sum(
+        name in table for table in report.details.rounds[0].tables for name in listed(page)
+    )
+
+    page.locator("#find").fill("")
+    page.set_viewport_size({"width": 390, "height": 500})
+    page.locator(".scroller").evaluate("box => { box.scrollIntoView(); box.scrollTo(9999, 9999) }")
+    expect(page.locator("#matrix td").last).to_be_in_viewport()
+    for heading in "#matrix thead .link", "#matrix tbody .link":
+        expect(page.locator(heading).last).to_be_in_viewport(ratio=0.9)
 
 
 def test_the_index_leads_to_each_tournament_even_an_empty_one(page, tmp_path):
@@ -187,3 +207,170 @@ def test_the_index_leads_to_each_tournament_even_an_empty_one(page, tmp_path):
         page.get_by_role("link", name=title).click()
         expect(page.locator("h1")).to_have_text(title)
         expect(page.locator("body")).to_contain_text(text)
+        page.get_by_role("link", name="Index").click()
+        expect(page.locator("h1")).to_have_text("Leaderboards")
+
+    page.set_viewport_size({"width": 320, "height": 640})
+    name, rating = (page.locator("li > *").nth(at).bounding_box() for at in (1, 2))
+    assert rating["x"] - name["x"] - name["width"] > 8
+    export(tmp_path / "b", tmp_path / "alone")
+    page.goto((tmp_path / "alone" / "index.html").as_uri())
+    expect(page.locator("#to-index")).to_be_hidden()
+
+
+def test_a_bot_a_game_and_a_moment_survive_reload_and_back(page, visit):
+    visit(samples.ordinary(), "#replay-3")
+    expect(page.locator("#viewer")).to_be_focused()
+    page.locator("#game").select_option("8")
+    names = samples.ordinary().details.games[7].seating
+    expect(page.locator("#purses .seat")).to_have_text(names)
+    page.keyboard.press("End")
+    page.keyboard.press("ArrowLeft")
+    expect(page).to_have_url(re.compile(r"#replay-8/move-\d+$"))
+    moment = page.locator(".moment").inner_text()
+    page.reload()
+    expect(page.locator(".moment")).to_have_text(moment, use_inner_text=True)
+
+    page.locator("#standings").get_by_role("link", name="raider").click()
+    page.reload()
+    expect(page.locator("#dialog h2")).to_have_text("raider")
+    page.go_back()
+    expect(page.locator("#dialog")).to_be_hidden()
+    expect(page.locator(".moment")).to_have_text(moment, use_inner_text=True)
+    page.go_back()
+    expect(page.locator("#game")).to_have_value("3")
+
+
+def test_a_link_to_what_the_page_lacks_says_so(page, visit):
+    visit(samples.hostile(), "#replay-99/move-4")
+    expect(page.locator("#dialog")).to_contain_text("mk-tourney replay . 99 --move 4")
+    page.get_by_role("button", name="Close").click()
+    assert "#" not in page.url
+    page.goto(page.url + "#bot-nobody")
+    expect(page.locator("#dialog")).to_contain_text("no bot named nobody")
+
+
+def test_a_profile_has_every_opponent_round_and_bye_and_compares(page, visit):
+    bots = {**samples.house(), "cheese_2": samples.house_bot("cheese"), "rude": samples.Rude}
+    report = samples.report_of(bots, games=2, rounds=9)
+    name = report.details.rounds[1].byes[0]
+    visit(samples.with_games(report, []), "#rounds")
+    page.locator("#rounds-of").select_option(name)
+    expected = [
+        f"Round {number}, " + next(places, "sat out")
+        for number, played in enumerate(report.details.rounds, start=1)
+        for places in [(f"table {at + 1}" for at, met in enumerate(played.tables) if name in met)]
+    ]
+    expect(page.locator("#pairings small")).to_have_text(expected)
+    page.locator("#pairings").get_by_role("link", name=name, exact=True).first.click()
+    expect(page.locator("#dialog .pairings small")).to_have_text(expected)
+    met = [other for other in bots if any(report.details.record(name, other))]
+    assert sorted(page.locator(".opponents .link").all_text_contents()) == sorted(met)
+    assert len(met) > 6
+
+    page.get_by_label("Compare with").select_option(label=met[0])
+    expect(page.locator("#dialog h2")).to_have_text(f"{name} vs {met[0]}")
+    page.reload()
+    wins, losses = report.details.record(name, met[0])
+    expect(page.locator("#dialog")).to_contain_text(f"Head to head: {wins}\u2013{losses}")
+    ratings = {row.name: labels.rating(row) for row in report.board.entries}
+    cells = page.get_by_role("row", name="Rating").locator("td")
+    expect(cells).to_have_text([ratings[name], ratings[met[0]]])
+
+
+def test_search_covers_the_unranked_and_agrees_with_the_table_after_back(page, visit):
+    visit(samples.hostile())
+    page.locator("#find").fill("onerror")
+    assert (listed(page), page.locator(".unranked li:visible").count()) == ([], 1)
+    expect(page.locator("#nothing-found")).to_be_hidden()
+    page.locator(".unranked .link").click()
+    expect(page.locator("#dialog")).to_contain_text("failed to load")
+    page.go_back()
+    page.locator("#find").fill("nobody")
+    expect(page.locator("#nothing-found")).to_be_visible()
+    page.goto("about:blank")
+    page.go_back()
+    assert len(listed(page)) == (0 if page.locator("#find").input_value() else 3)
+
+
+def test_figures_read_as_in_the_terminal(page, visit):
+    report = samples.report_of(samples.house(2), games=2)
+    visit(replace(report, board=replace(report.board, missing_games=1)))
+    expect(page.locator(".facts")).to_contain_text(re.compile(r"1 table\b"))
+    expect(page.locator("#seats")).not_to_contain_text("equally")
+    scores = [(wins, games) for games in (40, 200, 1000) for wins in range(games + 1)]
+    shown = page.evaluate("scores => scores.map((score) => percent(...score))", scores)
+    assert shown == [labels.share(wins, games - wins) for wins, games in scores]
+
+
+def test_games_are_filtered_by_winner_and_keys_work_after_the_replays_link(page, visit):
+    report = samples.hostile()
+    visit(report)
+    page.get_by_role("link", name="Replays").click()
+    expect(page.locator("#viewer")).to_be_focused()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#turn")).to_contain_text("Turn 1")
+    page.locator("#find-game").fill("cheese rude")
+    won = [
+        str(game.replay)
+        for game in report.details.games
+        if game.seating[game.winner] == "cheese" and "-rude_" in game.seating
+    ]
+    options = page.locator("#game option", has_text="cheese beat -rude_")
+    assert [option.get_attribute("value") for option in options.all()] == won != []
+    assert page.locator("#game option").count() == len(won) + 1  # and "2 games found"
+
+
+def test_each_forfeit_opens_at_its_own_error_from_the_top(page, visit):
+    visit(samples.two_forfeits())
+    game = samples.two_forfeits().details.games[0]
+    for fault in reversed(game.faults):
+        page.locator("#standings").get_by_role("link", name=game.seating[fault.seat]).click()
+        page.get_by_role("link", name="Game 1", exact=True).click()
+        expect(page.locator("#now .forfeit")).to_contain_text(f"seat {fault.seat} gives up")
+        scrolled = "pre => [pre.scrollTop, pre.scrollHeight > pre.clientHeight]"
+        assert page.locator("#traceback").evaluate(scrolled) == [0, True]
+    assert len(game.faults) == 2
+
+
+def test_one_games_page_has_its_notes_and_a_graph_to_click(page, tmp_path, monkeypatch):
+    write_folder(samples.two_forfeits(), tmp_path)
+    monkeypatch.chdir(tmp_path)
+    replay_command([".", "kq3f9x-17", "--html"], standalone_mode=False)
+    page.goto((tmp_path / "game-1.html").as_uri() + "#replay-kq3f9x-17/move-1")
+    expect(page.locator("#now .note")).to_contain_text("notes: One die will do")
+    page.goto((tmp_path / "game-1.html").as_uri() + "#replay-1/move-3")
+    expect(page.locator("#now .note")).to_contain_text("</script><img src=x onerror=alert(1)>")
+    assert page.locator("img").count() == 0
+
+    chances, remarks = commentary(samples.two_forfeits().details.games[0], Rules())
+    marks = [(at, one) for at in sorted(remarks) for one in remarks[at] if one.kind != "note"]
+    expect(page.locator(".mark")).to_have_count(len(marks))
+    move, remark = marks[-1]
+    page.locator(".mark").last.click()
+    expect(page.locator(f"#now .{remark.kind}")).to_have_text(remark.text)
+    figures = [labels.percent(chance, 1000) for chance in chances[move + 1]]
+    expect(page.locator(".chance")).to_have_text(figures)
+
+
+def test_a_phone_shows_each_whole_step_with_every_purse_and_a_tapped_cards_text(page, visit):
+    page.set_viewport_size({"width": 360, "height": 640})
+    visit(samples.five_seat_swiss(), "#replays")
+    expect(page.locator("#viewer")).to_be_focused()
+    hidden = page.evaluate("""() => range(0, Number(byId("scrubber").max)).filter(() => {
+        byId("forward").click();
+        const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+        return box("#purses").top < box(".transport").bottom || box("#now").bottom > innerHeight;
+    })""")
+    assert hidden == []
+    page.keyboard.press("Home")
+    card = page.locator("#towns .card").first
+    card.click()
+    tip = card.evaluate("card => getComputedStyle(card, '::after').content")
+    assert CARDS["wheat_field"].text in tip
+
+
+def test_the_loan_office_pays(page, visit):
+    rules = Rules(expansions=["millionaires_row"], market="full")
+    visit(samples.report_of(samples.house(2), rules=rules, games=2))
+    expect(page.locator("#market .card", has_text="Loan Office")).to_contain_text("Pays 5")

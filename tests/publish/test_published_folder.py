@@ -178,18 +178,23 @@ write_files({"README.md": bytes(1000)}, pathlib.Path(sys.argv[1]))
 
 def test_a_dozen_bots_with_endless_games_stay_under_2_mb(tmp_path):
     bots = {f"miser{at}": samples.Miser for at in range(4)}
-    endless = [samples.play(bots, tuple(bots), n, samples.EVERYTHING)[0] for n in range(12)]
-    assert {game.turns for game in endless} == {1000}
+    endless = samples.play(bots, tuple(bots), 0, samples.EVERYTHING)[0]
+    assert endless.turns == 1000
     report = samples.report_of(
         {**samples.house(), **bots, "rude": samples.Rude}, 4, samples.EVERYTHING, 4, rounds=1
     )
-    write_folder(
-        replace(
-            report, details=replace(report.details, games=[*report.details.games, *endless * 5])
-        ),
-        tmp_path,
-    )
+    more = [replace(endless, replay=100 + at) for at in range(300)]
+    write_folder(samples.with_games(report, [*report.details.games, *more]), tmp_path)
     assert sum(map(len, contents(tmp_path).values())) < 2_000_000
+
+
+def test_a_swiss_rematch_shows_each_rounds_own_wins():
+    report = samples.report_of(samples.house(3), games=4, rounds=4)
+    tables = [table for played in report.details.rounds for table in played.tables]
+    assert len({frozenset(table) for table in tables}) < len(tables)
+    assert [sum(table.values()) for table in tables] == [4] * 4
+    for row in report.board.entries:
+        assert sum(table.get(row.name, 0) for table in tables) == row.wins
 
 
 def test_no_spreadsheet_finds_a_formula_after_a_semicolon():

@@ -1,11 +1,20 @@
 import random
+import re
+from collections import Counter
+from dataclasses import replace
 
 import pytest
 import sample_reports as samples
 
-from mk_tourney.engine import Action, State
+from mk_tourney.bots import win_chances
+from mk_tourney.engine import Action, Rules, State
+from mk_tourney.harness.analysis.commentary import MARKED_FROM, commentary
+from mk_tourney.harness.analysis.decisions import decisions
 from mk_tourney.harness.analysis.moves import describe_move
+from mk_tourney.harness.analysis.replay import positions, steps
+from mk_tourney.harness.publish import chosen_games
 from mk_tourney.harness.publish.frames import frames
+from mk_tourney.harness.publish.terminal_replay import story
 
 NAMES = ["ada", "bob"]
 
@@ -35,6 +44,16 @@ def town(coins=3, landmarks=(), **cards):
          "ada rolls 1 + 2 = 3 for the Tuna Boats. ada gets 3 coins (Tuna Boat)."),
         (town(3, ["radio_tower"]), town(), "roll 1, dice 1, reroll 1, dice 5",
          "ada rolls 1. ada rolls again (Radio Tower). ada rolls 5."),
+        (town(9), town(cafe=4) | {"closed": {"cafe": 4}}, "roll 1, dice 3",
+         "ada rolls 3. ada gets 1 coin (Bakery). "
+         "bob reopens 4 closed cards instead of using them (Café)."),
+        (town(3, ["train_station"], winery=2, vineyard=1) | {"closed": {"winery": 1}}, town(),
+         "roll 2, dice 4 5",
+         "ada rolls 4 + 5 = 9. ada gets 6 coins (Winery). ada reopens 1 closed card instead of "
+         "using it (Winery). ada closes 1 card after use (Winery)."),
+        (town(business_center=1), town(mine=1) | {"closed": {"mine": 1}},
+         "roll 1, dice 6, swap bakery 1 mine:closed",
+         "ada rolls 6. ada swaps a Bakery for bob's closed Mine (Business Center)."),
     ],
 )  # fmt: skip
 def test_what_a_turn_says(ada, bob, moves, told):
@@ -56,9 +75,6 @@ def test_no_change_to_the_table_goes_untold():
             lines = describe_move(state, action, "abcde")
             state.apply(action)
             after = state.to_dict()
-            # Closed cards reopen unremarked, as part of the roll that was told.
-            for seat in (*before["players"], *after["players"]):
-                del seat["closed"]
             if (before["players"], before["market"]) != (after["players"], after["market"]):
                 assert lines, (before, action)
                 verbs.add(action.verb)
@@ -78,3 +94,82 @@ def test_frames_add_up_to_the_engines_last_position():
         shown = [{**towns[seat], "coins": coins} for seat, coins in enumerate(frame["coins"])]
         assert (shown, market) == (state.to_dict()["players"], state.to_dict()["market"])
         assert frame["result"].startswith(f"{game.seating[state.winner]} wins")
+
+
+def test_frames_show_the_dice_that_were_thrown_and_mark_extra_turns():
+    tuna_throws = extra_turns = 0
+    for game in samples.five_seat_swiss().details.games:
+        states = positions(game, samples.EVERYTHING)
+        for frame in frames(game, samples.EVERYTHING)[1:]:
+            if thrown := re.search(r"rolls (\d)(?: \+ (\d))?", frame["lines"][0]):
+                assert list(frame["dice"]) == [int(face) for face in thrown.groups() if face]
+            assert frame.get("extra", False) == states[frame["move"] - 1].extra_turn
+            tuna_throws += "for the Tuna Boats" in frame["lines"][0]
+            extra_turns += "extra" in frame
+    assert tuna_throws and extra_turns
+
+
+def test_a_forfeited_seat_makes_no_choices_and_has_no_chance():
+    game = samples.two_forfeits().details.games[0]
+    first = game.faults[0]
+    name = game.seating[first.seat]
+    later = [
+        line for step in steps(game, Rules()) if step.move >= first.move for line in step.lines
+    ]
+    assert f"{name} (forfeited) builds nothing." in later
+    assert f"{name} builds nothing." not in later
+    assert max(d.move for d in decisions(game, Rules()) if d.seat == first.seat) < first.move
+    chances = [by_seat[first.seat] for by_seat in commentary(game, Rules()).chances]
+    assert all(chances[: first.move]) and not any(chances[first.move :])
+
+
+def test_a_strong_bot_throws_little_away_and_a_weak_one_much():
+    bots = {name: samples.house_bot(name) for name in ("champion", "random")}
+    lost = Counter()
+    for number in range(4):
+        game = samples.play(bots, tuple(bots)[:: 1 - 2 * (number % 2)], number, Rules())[0]
+        for decision in decisions(game, Rules()):
+            assert str(decision.action) == game.moves[decision.move]
+            assert decision.best in decision.before.legal_actions()
+            assert (decision.loss > 0) == (decision.best != decision.action)
+            lost[game.seating[decision.seat]] += decision.loss / 4
+    assert lost["champion"] < 0.1 < 0.3 < lost["random"]
+
+
+def test_marks_stand_where_the_win_chance_jumps_and_the_terminal_tells_them():
+    kinds = set()
+    for game in samples.ordinary().details.games[:6]:
+        states, told = positions(game, Rules()), " ".join(" ".join(story(game, Rules())).split())
+        for move, remarks in commentary(game, Rules()).remarks.items():
+            ((kind, seat, text),) = remarks
+            kinds.add(kind)
+            assert f"[move {move}] {text}" in told
+            assert states[move].is_chance == (kind == "luck")
+            if kind == "luck":
+                gain = win_chances(states[move + 1])[seat] - win_chances(states[move])[seat]
+                assert gain >= MARKED_FROM
+                assert f"gains {100 * gain:.0f} points" in text
+    assert kinds == {"luck", "blunder"}
+
+
+def test_a_page_takes_wins_and_losses_then_faults_then_pairs(monkeypatch):
+    report = samples.report_of({**samples.house(4), "rude": samples.Rude}, games=2)
+    games = [replace(game, moves=game.moves[:3]) for game in report.details.games]
+    packed = {"frames": "x" * 1000}
+    monkeypatch.setattr(chosen_games, "packed_game", lambda game, _: packed | {"game": game})
+
+    def chosen(room):
+        monkeypatch.setattr(chosen_games, "_ROOM", 1000 * room)
+        return [packed["game"] for packed in chosen_games.chosen_games(report.board, games)]
+
+    def pairs(games):
+        return {(game.seating[game.winner], game.seating[1 - game.winner]) for game in games}
+
+    needed = chosen(0)
+    for side in 0, 1:
+        assert {pair[side] for pair in pairs(needed)} == {pair[side] for pair in pairs(games)}
+    (first_fault,) = [row.first_faults[0] for row in report.board.entries if row.faults]
+    assert first_fault.replay in [game.replay for game in chosen(len(needed) + 1)]
+    assert len(needed) < len(pairs(games)) < len(games) - 1
+    assert pairs(chosen(len(pairs(games)) + 1)) == pairs(games)
+    assert chosen(len(games)) == games

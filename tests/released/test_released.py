@@ -45,7 +45,9 @@ def test_it_opens_whole_and_is_published_again(name, out, tmp_path):
     for folder in out, tmp_path / "site":
         assert_holds(printed(folder), recorded(name))
         told = "".join(mk("replay", folder, *game, cwd=out, expect=0).stdout for game in ([], [2]))
-        assert told.split() == (RELEASE / f"{name}.replay.txt").read_text().split()
+        lines = (line.split() for line in told.splitlines())  # `in` moves on through them
+        for line in (RELEASE / f"{name}.replay.txt").read_text().splitlines():
+            assert line.split() in lines
     assert before == {file.name: file.read_bytes() for file in out.iterdir()}
 
 

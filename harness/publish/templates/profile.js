@@ -1,94 +1,124 @@
-// One bot's details, in a dialog.
+// One bot's details, or two bots' side by side, in the dialog.
 {
-  const dialog = byId("profile");
   const section = (title, ...body) => html("section", {}, html("h3", {}, title), ...body);
-  const replayLink = (number, text) => html("a", { href: `#replay-${number}` }, text);
+  const opponents = range(0, data.ranked);
 
   const bar = (label, size, figure, attributes) => html("li", attributes,
     html("span", {}, label),
-    html("span", { class: "bar", style: `--size:${percent(size)}` }),
+    html("span", { class: "bar", style: `--size:${100 * size}%` }),
     html("span", {}, figure));
-  const bars = (title, items) => items.length > 0 && section(title, html("ul", { class: "bars" }, items));
+  const bars = (title, items, more = "") =>
+    items.length > 0 && section(title, html("ul", { class: `bars ${more}` }, items));
 
   const duration = (seconds) =>
     seconds >= 1 ? `${seconds} s` : `${Number((1000 * seconds).toPrecision(2))} ms`;
 
-  const figures = (bot) => {
-    const known = [
-      ["Rating", bot.rating],
-      ["Won", bot.won],
-      ["Luck", bot.luck && `${bot.luck.replace("-", "−")} points`],
-      ["Games", commas(bot.games)],
-      ["Game length", bot.turns !== null && `${bot.turns.toFixed(1)} turns`],
-      ["CPU a game", bot.cpu !== null && duration(bot.cpu)],
-      ["Faults", commas(bot.faults)],
-    ].filter(([, value]) => value);
-    return html("dl", { class: "figures" },
-      known.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value))));
+  const FIGURES = Object.entries({
+    Rating: (bot) => bot.rating,
+    Won: (bot) => bot.won,
+    Luck: (bot) => bot.luck && `${bot.luck.replace("-", "−")} points`,
+    Games: (bot) => commas(bot.games),
+    "Game length": (bot) => bot.turns !== null && `${bot.turns.toFixed(1)} turns`,
+    "CPU a game": (bot) => bot.cpu !== null && duration(bot.cpu),
+    Faults: (bot) => commas(bot.faults),
+  });
+  const figures = (bot) => html("dl", { class: "figures" }, FIGURES.map(([name, of]) =>
+    of(bot) && html("div", {}, html("dt", {}, name), html("dd", {}, of(bot)))));
+
+  const recordLink = (place, met) =>
+    met && html("a", { href: botAddress(place, met.opponent) }, `${met.figure} (${met.score})`);
+
+  const records = (place) => {
+    const met = opponents.map((other) => record(place, other)).filter(Boolean);
+    const line = (one) => bar(botLink(nameOf(one.opponent)), one.share, recordLink(place, one),
+      { style: `--colour:var(--${one.share < 0.5 ? "loss" : "win"})` });
+    return bars(`Against ${counted(met.length, "opponent")}, worst first`,
+      met.sort((a, b) => a.share - b.share).map(line), "opponents long-list");
   };
 
-  const opponents = (place) => {
-    const met = range(0, data.ranked).map((other) => record(place, other))
-      .filter(({ share }) => !Number.isNaN(share))
-      .sort((a, b) => b.share - a.share);
-    const easiest = met.splice(0, Math.min(3, Math.floor(met.length / 2)));
-    const line = ({ opponent, share, text }) => bar(botLink(data.bots[opponent].name), share,
-      percent(share), { title: text, style: `--colour:var(--${share < 0.5 ? "loss" : "win"})` });
-    return html("div", { class: "columns" },
-      bars("Does best against", easiest.map(line)),
-      bars(easiest.length ? "Does worst against" : "Against", met.slice(-3).reverse().map(line)));
+  const compareWith = (place) => {
+    const others = opponents.filter((other) => other !== place).map((other) => new Option(nameOf(other), other));
+    const select = html("select", { "aria-label": "Compare with" }, new Option("Compare with…", ""), others);
+    select.addEventListener("change", () => (location.hash = botAddress(place, select.value)));
+    return html("p", {}, select);
   };
 
-  const builds = ({ town }) => {
-    const cards = data.cards.filter((card) => town[card.id] >= 0.05)
-      .sort((a, b) => town[b.id] - town[a.id]).slice(0, 12);
-    const card = ({ id, name, colour, text }) =>
-      bar(name, town[id] / town[cards[0].id], town[id].toFixed(1), { class: colour, title: text });
-    const landmark = ({ id, name, text }) =>
-      bar(name, town[id] ?? 0, percent(town[id] ?? 0), { class: "gold", title: text });
+  const copies = ({ town }, { id }) => town[id] ?? 0;
+  const usualCards = (bots) => {
+    const most = (card) => Math.max(...bots.map((bot) => copies(bot, card)));
+    return data.cards.filter((card) => most(card) >= 0.05).sort((a, b) => most(b) - most(a)).slice(0, 12);
+  };
+  const CARDS_TITLE = "Cards in the average final town";
+  const LANDMARKS_TITLE = "Landmarks built by the end";
+
+  const builds = (bot) => {
+    const cards = usualCards([bot]);
+    const readable = ({ name, text, colour = "gold" }) => ({ class: colour, title: `${name}: ${text}`, tabindex: 0 });
+    const card = (item) =>
+      bar(item.name, copies(bot, item) / copies(bot, cards[0]), copies(bot, item).toFixed(1), readable(item));
+    const landmark = (item) => bar(item.name, copies(bot, item), percent(copies(bot, item)), readable(item));
     return cards.length > 0 && html("div", { class: "columns" },
-      bars("Cards in its average final town", cards.map(card)),
-      bars("Landmarks built by the end", data.landmarks.map(landmark)));
+      bars(CARDS_TITLE, cards.map(card)), bars(LANDMARKS_TITLE, data.landmarks.map(landmark)));
   };
 
   const faults = (bot) => {
-    const line = ({ replay, cause }) => html("li", {},
-      data.replays.some(({ number }) => number === replay)
-        ? replayLink(replay, `Game ${replay}`)
-        : html("code", {}, `mk-tourney replay . ${replay}`),
+    const line = ({ replay, move, cause }) => html("li", {},
+      gameNamed(String(replay))
+        ? html("a", { href: gameAddress(replay, move) }, `Game ${replay}`)
+        : replayCommand(replay, move),
       ` · ${cause}`);
     return bot.firstFaults.length > 0 && section("First faults",
       html("ul", { class: "fault-list" }, bot.firstFaults.map(line)),
       bot.traceback && html("pre", { tabindex: 0 }, bot.traceback));
   };
 
-  const games = ({ name }) => {
-    const played = data.replays.filter((game) => !game.faulted && game.seating.includes(name));
-    const link = ({ number, seating, winner }) => replayLink(number,
-      `Game ${number} (${winner === null ? "no winner" : seating[winner] === name ? "won" : "lost"})`);
-    return played.length > 0 &&
-      section("Watch it play", html("p", { class: "game-links" }, played.slice(0, 6).map(link)));
+  const games = (bots) => {
+    const played = data.replays.filter(({ seating }) => bots.every(({ name }) => seating.includes(name)));
+    const links = played.map((game) => html("li", {}, html("a", { href: gameAddress(game.number) }, gameLabel(game))));
+    const filter = html("input", { type: "search", placeholder: "Filter: winner loser", "aria-label": "Filter these games" });
+    filter.addEventListener("input", () => {
+      for (const link of links) link.hidden = !matches(link.textContent, filter.value);
+    });
+    return links.length > 0 &&
+      section("Games to watch", links.length > 4 && filter, html("ul", { class: "game-links long-list" }, links));
   };
 
-  const open = (place) => {
+  const showProfile = (place) => {
     const bot = data.bots[place];
-    const ranked = !bot.absence;
-    const close = html("button", { type: "button", class: "close" }, "Close");
-    dialog.replaceChildren(html("div", {},
-      html("header", {}, html("div", {},
-        html("p", { class: "eyebrow" }, ranked ? `Rank ${bot.rank} of ${data.ranked}` : bot.absence[0]),
-        html("h2", { id: "profile-name" }, bot.name),
-        html("p", { class: "note" }, bot.description)), close),
-      ranked ? [figures(bot), opponents(place), builds(bot)] : html("p", {}, bot.absence[1]),
-      faults(bot),
-      games(bot)));
-    if (!dialog.open) dialog.showModal();
-    close.focus();
+    const [status, reason] = bot.absence ?? [`Rank ${bot.rank} of ${data.ranked}`];
+    const rounds = () => data.rounds.length && section("Rounds", html("ol", { class: "pairings" }, roundsOf(bot.name)));
+    showDialog(status, bot.name, bot.description,
+      bot.absence ? html("p", {}, reason) : [figures(bot), compareWith(place), records(place), rounds(), builds(bot)],
+      faults(bot), bot.absence?.[0] !== "failed to load" && games([bot]));
   };
 
-  document.addEventListener("click", ({ target }) => {
-    const link = target.closest("[data-bot]");
-    if (link) open(Number(link.dataset.bot));
-    else if (target === dialog || target.closest("#profile :is(a, .close)")) dialog.close();
-  });
+  const showComparison = (places) => {
+    const bots = places.map((place) => data.bots[place]);
+    // A row is a label, and a function from a bot and its place to the cell.
+    const table = (title, rows) => {
+      const lines = rows.map(([label, of]) => [label, bots.map((bot, at) => of(bot, places[at]))])
+        .filter(([, cells]) => cells.some(Boolean))
+        .map(([label, cells]) => html("tr", {},
+          html("th", { scope: "row" }, label), cells.map((cell) => html("td", {}, cell || "–"))));
+      const headings = html("tr", {}, html("td"), bots.map(({ name }) => html("th", { scope: "col" }, botLink(name))));
+      return lines.length > 0 && section(title, html("div", { class: "long-list" },
+        html("table", { class: "comparison" }, html("thead", {}, headings), html("tbody", {}, lines))));
+    };
+    const met = record(...places);
+    showDialog("Comparison", `${bots[0].name} vs ${bots[1].name}`,
+      met ? `Head to head: ${met.score}, or ${met.figure} for ${bots[0].name}.` : "No game was decided between them.",
+      table("Figures", [["Rank", (bot) => String(bot.rank)], ...FIGURES]),
+      games(bots),
+      table("Against the others", opponents.filter((other) => !places.includes(other)).map((other) =>
+        [botLink(nameOf(other)), (_, place) => recordLink(place, record(place, other))])),
+      table(CARDS_TITLE, usualCards(bots).map((card) => [card.name, (bot) => copies(bot, card).toFixed(1)])),
+      table(LANDMARKS_TITLE, data.landmarks.map((item) => [item.name, (bot) => percent(copies(bot, item))])));
+  };
+
+  routes.push([/^#bot-([^/]+)(?:\/vs-([^/]+))?$/, (_, ...keys) => {
+    const places = keys.filter(Boolean).map((key) => botKeys.indexOf(key));
+    if (places.includes(-1)) showDialog("Not on this page", "No such bot", `This tournament has no bot named ${keys[places.indexOf(-1)]}.`);
+    else if (places.length === 2 && Math.max(...places) < data.ranked) showComparison(places);
+    else showProfile(places[0]);
+  }]);
 }

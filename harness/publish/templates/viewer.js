@@ -1,9 +1,15 @@
 // The replay viewer. It draws the frames that the engine wrote, and knows no rules.
+function gameLabel({ number, seating, winner, turns, faulted }) {
+  const others = seating.filter((_, seat) => seat !== winner).join(", ");
+  const outcome = winner === null ? `No winner: ${others}` : `${seating[winner]} beat ${others}`;
+  return `${number}. ${outcome} · ${counted(turns, "turn")}${faulted ? " · fault" : ""}`;
+}
+
 if (data.replays.length) {
   const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
   const RECENT_FRAMES = 8;
   const [viewer, picker, scrubber] = ["viewer", "game", "scrubber"].map(byId);
-  let game, frames, moveCursor, timer;
+  let game, wantedGame, frames, moveCursor, timer;
   let at = 0;
 
   // A frame carries only the towns and market that changed: fill in the rest.
@@ -25,60 +31,73 @@ if (data.replays.length) {
     PIPS[face].map((pip) => svg("circle", { cx: 11 + 9 * (pip % 3), cy: 11 + 9 * Math.floor(pip / 3), r: 3.4 })));
 
   const card = ({ name, colour, rolls, text }, copies, flags, ...notes) =>
-    html("li", { class: classes({ card: true, [colour]: true, ...flags }), title: `${name}: ${text}` },
+    html("li", { class: classes({ card: true, [colour]: true, ...flags }), title: `${name}: ${text}`, tabindex: 0 },
       html("span", { class: "card-top" },
         html("span", {}, rolls.length > 1 ? `${rolls[0]}–${rolls.at(-1)}` : String(rolls[0])),
         html("span", {}, `×${copies}`)),
       html("span", { class: "card-name" }, name),
       notes);
 
+  const seatName = (frame, seat) =>
+    [game.seating[seat], frame.out.includes(seat) && html("span", { class: "tag" }, "forfeited")];
+  const coins = (frame, seat) => html("span", { class: "coins", title: "Coins" }, commas(frame.coins[seat]));
+
+  const purse = (frame, seat) => {
+    const change = frame.coins[seat] - frames[Math.max(at - 1, 0)].coins[seat];
+    return html("li", { style: `--seat:var(--seat-${seat})` },
+      html("span", { class: "seat" }, seatName(frame, seat)),
+      html("small", { class: "chance" }, frame.chances && percent(frame.chances[seat], 1000)),
+      html("span", { class: classes({ change: true, lost: change < 0 }) }, change && (change > 0 ? `+${change}` : `−${-change}`)),
+      coins(frame, seat));
+  };
+
   const town = (frame, seat) => {
     const { cards, landmarks, closed = {}, invested } = frame.towns[seat];
     const lit = (id) => frame.lit?.some(([owner, item]) => owner === seat && item === id);
-    const change = frame.coins[seat] - frames[Math.max(at - 1, 0)].coins[seat];
     const owned = (kind) => card(kind, cards[kind.id], { lit: lit(kind.id), closed: closed[kind.id] },
       closed[kind.id] && html("small", {}, `${closed[kind.id]} closed`));
     const landmark = ({ id, name, cost, text }) => {
       const built = landmarks.includes(id);
       const title = `${built ? "Built" : `Costs ${cost}`}. ${text}`;
-      return html("li", { class: classes({ built, lit: lit(id) }), title }, name);
+      return html("li", { class: classes({ built, lit: lit(id) }), title, tabindex: 0 }, name);
     };
     return html("article", { class: classes({ town: true, active: frame.seat === seat }), style: `--seat:var(--seat-${seat})` },
       html("header", {},
-        html("h3", {}, game.seating[seat], frame.out.includes(seat) && html("span", { class: "tag" }, "forfeited")),
+        html("h3", { class: "seat" }, seatName(frame, seat)),
         invested && html("small", {}, `${invested} invested`),
-        change && html("span", { class: classes({ change, lost: change < 0 }) }, change > 0 ? `+${change}` : `−${-change}`),
-        html("span", { class: "coins", title: "Coins" }, commas(frame.coins[seat]))),
+        coins(frame, seat)),
       html("ul", { class: classes({ landmarks: true, six: data.landmarks.length === 6 }) }, data.landmarks.map(landmark)),
       html("ul", { class: "cards" }, data.cards.filter((kind) => cards[kind.id]).map(owned)));
   };
 
+  const told = (step) => {
+    const { lines, remarks = [], turn, forfeit, result } = frames[step];
+    const items = [
+      ...lines.map((line) => html("li", { class: classes({ forfeit }) }, line)),
+      ...remarks.map(([kind, , text]) => html("li", { class: kind }, text)),
+    ];
+    items[0].classList.toggle("new-turn", step > 0 && turn !== frames[step - 1].turn);
+    return result ? [...items, html("li", { class: "result" }, result)] : items;
+  };
+
   const tellTurn = (frame) => {
-    const log = byId("log");
-    const lines = range(Math.max(0, at - RECENT_FRAMES), at + 1).flatMap((step) => {
-      const { lines, turn, forfeit } = frames[step];
-      const opensTurn = step > 0 && turn !== frames[step - 1].turn;
-      return lines.map((line, nth) =>
-        html("li", { class: classes({ now: step === at, "new-turn": opensTurn && !nth, forfeit }) }, line));
-    });
-    byId("latest").textContent = [...frame.lines, frame.result ?? ""].join(" ");
-    if (frame.result) lines.push(html("li", { class: "now result" }, frame.result));
-    log.replaceChildren(...lines);
-    log.scrollTop = log.scrollHeight;
-    const heading = frame.turn ? [`Turn ${frame.turn} `, html("small", {}, game.seating[frame.seat])] : ["Opening"];
-    byId("turn").replaceChildren(...heading);
+    byId("earlier").replaceChildren(...range(Math.max(0, at - RECENT_FRAMES), at).flatMap(told));
+    byId("now").replaceChildren(...told(at));
+    const turn = `Turn ${frame.turn}${frame.extra ? " (extra)" : ""} `;
+    byId("turn").replaceChildren(...(frame.turn ? [turn, html("small", {}, game.seating[frame.seat])] : ["Opening"]));
     byId("dice").replaceChildren(...(frame.dice ?? []).map(die));
     byId("traceback").textContent = frame.forfeit?.traceback ?? "";
     byId("traceback").hidden = !frame.forfeit?.traceback;
-    byId("traceback").scrollTop = byId("traceback").scrollHeight;
+    byId("traceback").scrollTop = 0;
   };
 
   const show = (wanted) => {
     at = Math.max(0, Math.min(wanted, frames.length - 1));
     const frame = frames[at];
     const forSale = (kind) => card(kind, frame.market[kind.id], {},
-      html("small", { class: "card-text" }, kind.text), html("small", {}, `Costs ${Math.max(kind.cost, 0)}`));
+      html("small", { class: "card-text" }, kind.text), html("small", {}, kind.cost < 0 ? `Pays ${-kind.cost}` : `Costs ${kind.cost}`));
     tellTurn(frame);
+    byId("purses").replaceChildren(...game.seating.map((_, seat) => purse(frame, seat)));
     byId("towns").replaceChildren(...game.seating.map((_, seat) => town(frame, seat)));
     byId("market").replaceChildren(...data.cards.filter((kind) => frame.market[kind.id]).map(forSale));
     byId("deck").textContent = frame.deck === null ? "" : `${frame.deck} in the deck`;
@@ -91,40 +110,51 @@ if (data.replays.length) {
     clearInterval(timer);
     timer = playing ? setInterval(advance, Number(byId("speed").value)) : null;
     byId("play").textContent = playing ? "Pause" : "Play";
-    byId("latest").setAttribute("aria-live", playing ? "off" : "polite");
+    byId("now").setAttribute("aria-live", playing ? "off" : "polite");
+  };
+  const address = () => gameAddress(game.number, frames[at].move);
+  const goTo = (wanted) => {
+    show(wanted);
+    replaceAddress(address());
+    // On a small screen, a reader who is watching must see a long step to its end.
+    const overhang = byId("now").getBoundingClientRect().bottom - innerHeight;
+    if (overhang > 0 && viewer.getBoundingClientRect().top < innerHeight / 2) scrollBy(0, Math.ceil(overhang));
   };
   const advance = () => {
-    show(at + 1);
+    goTo(at + 1);
     if (at === frames.length - 1) setPlaying(false);
   };
   const toggle = () => {
-    if (!timer && at === frames.length - 1) show(0);
+    if (!timer && at === frames.length - 1) goTo(0);
     setPlaying(!timer);
   };
   const seek = (wanted) => {
     setPlaying(false);
-    show(wanted);
+    goTo(wanted);
   };
 
-  // A faulted game opens at its fault, and any other at its start.
-  const open = async (wanted) => {
+  // If the filter leaves out the open game, the picker must not seem to name it.
+  const listGames = () => {
+    const search = byId("find-game").value;
+    const found = data.replays.filter((other) => matches(gameLabel(other), search));
+    const option = (other) => new Option(gameLabel(other), other.number);
+    picker.replaceChildren(...found.map(option));
+    if (found.includes(wantedGame)) picker.value = wantedGame.number;
+    else picker.prepend(new Option(`${counted(found.length, "game")} found`, "", true, true));
+  };
+
+  // Without a move, a faulted game opens at its first fault and any other at its start.
+  const open = async (wanted, move) => {
     setPlaying(false);
-    picker.value = wanted.number;
+    wantedGame = wanted;
+    if (picker) listGames();
     const unpacked = await unpack(wanted.frames);
-    if (picker.value !== String(wanted.number)) return; // another was chosen meanwhile
+    if (wantedGame !== wanted) return; // another was chosen meanwhile
     [game, frames] = [wanted, unpacked];
     scrubber.max = frames.length - 1;
     viewer.dataset.seats = game.seating.length;
-    moveCursor = drawRace(byId("race"), frames, seek);
-    show(frames.findIndex((frame) => frame.forfeit));
-  };
-  const numbered = (number) => data.replays.find((replay) => replay.number === Number(number));
-  const linked = (hash) => numbered(hash.match(/^#replay-(\d+)$/)?.[1]);
-  const follow = async (hash) => {
-    if (!linked(hash)) return;
-    await open(linked(hash));
-    byId("replays").scrollIntoView();
-    viewer.focus({ preventScroll: true });
+    moveCursor = drawGraph(byId("graph"), frames, seek);
+    show(move ? frames.findLastIndex((frame) => frame.move <= move) : frames.findIndex((frame) => frame.forfeit));
   };
 
   const listen = () => {
@@ -136,33 +166,43 @@ if (data.replays.length) {
       "to-end": () => seek(Infinity),
     };
     const keys = { Home: "to-start", ArrowLeft: "back", " ": "play", ArrowRight: "forward", End: "to-end" };
+    const owners = { " ": "input, select, button", ArrowLeft: "input, pre", ArrowRight: "input, pre" };
     for (const [id, move] of Object.entries(moves)) byId(id).addEventListener("click", move);
-    viewer.addEventListener("keydown", (event) => {
-      const ownsKey = event.target.matches(event.key === " " ? "button, select" : "select, input, pre");
+    byId("replays").addEventListener("keydown", (event) => {
+      const ownsKey = event.target.matches(owners[event.key] ?? "input, select, pre");
       if (!keys[event.key] || ownsKey || event.altKey || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
+      if (event.target.matches("li")) viewer.focus({ preventScroll: true }); // a step draws the cards anew
       moves[keys[event.key]]();
     });
     scrubber.addEventListener("input", () => seek(Number(scrubber.value)));
     byId("speed").addEventListener("change", () => setPlaying(Boolean(timer)));
     addEventListener("resize", () => {
-      moveCursor = drawRace(byId("race"), frames, seek);
+      moveCursor = drawGraph(byId("graph"), frames, seek);
       moveCursor(at);
+    });
+    byId("find-game")?.addEventListener("input", listGames);
+    picker?.addEventListener("change", () => {
+      if (!picker.value) return;
+      replaceAddress(address(), 0); // for Back to return to
+      history.pushState("seen", "", gameAddress(picker.value));
+      followAddress(false);
     });
   };
 
-  for (const { number, seating, turns, faulted } of data.replays) {
-    const label = `${number}. ${seating.join(" vs ")} · ${faulted ? "fault" : `${turns} turns`}`;
-    picker.append(new Option(label, number));
-  }
-  picker.addEventListener("change", () => open(numbered(picker.value)));
-  addEventListener("hashchange", () => follow(location.hash));
-  // A link to the game that the address already names changes no hash.
-  document.addEventListener("click", ({ target }) => {
-    if (target.closest("a")?.hash === location.hash) follow(location.hash);
-  });
   const ranks = ({ seating, faulted }) =>
-    faulted ? Infinity : seating.reduce((sum, name) => sum + placeOf.get(name), 0);
+    faulted ? Infinity : seating.reduce((sum, name) => sum + data.bots.findIndex((bot) => bot.name === name), 0);
   const topGame = data.replays.reduce((best, other) => (ranks(other) < ranks(best) ? other : best));
-  open(topGame).then(listen).then(() => follow(location.hash));
+  const ready = open(topGame).then(listen);
+
+  routes.push([GAME_ADDRESS, async (isNew, name, move) => {
+    if (!gameNamed(name)) return;
+    await ready;
+    await open(gameNamed(name), move);
+    if (isNew) viewer.scrollIntoView();
+    if (document.activeElement !== picker) viewer.focus({ preventScroll: true });
+  }]);
+  routes.push([/^#replays$/, () => ready.then(() => viewer.focus({ preventScroll: true }))]);
+  // Whatever the address now names, playing on would overwrite it.
+  addEventListener("hashchange", () => setPlaying(false));
 }
