@@ -26,6 +26,13 @@ PATHS = {
     "ExecuteScript": "execute/sync",
     "PerformActions": "actions",
 }
+PREFERENCES = {  # any free port, and no business of Firefox's own on the network
+    "marionette.port": 0,
+    "network.dns.disabled": True,
+    "app.shield.optoutstudies.enabled": False,
+    "nimbus.rollouts.enabled": False,
+    "datareporting.healthreport.uploadEnabled": False,
+}
 
 
 def eventually(attempt):
@@ -55,7 +62,7 @@ def firefox(home):
         required = os.environ.get("MK_TOURNEY_REQUIRE_BROWSER") == "1"
         (pytest.fail if required else pytest.skip)("Firefox is not on PATH")
     (home / "user.js").write_text(
-        'user_pref("marionette.port", 0); user_pref("network.dns.disabled", true);'
+        "".join(f'user_pref("{name}", {json.dumps(value)});' for name, value in PREFERENCES.items())
     )
     with started([program, "--headless", "--marionette", "--profile", home], home):
         port = int(eventually((home / "MarionetteActivePort").read_text))
@@ -127,6 +134,10 @@ def test_from_the_matrix_to_a_moment_and_back(browser, tmp_path):
         presses = [{"type": kind, "value": END_KEY} for kind in ("keyDown", "keyUp")]
         send("PerformActions", actions=[{"type": "key", "id": "keys", "actions": presses}])
         expect("#now .result", " wins on turn ")
+        click("#towns .card")
+        expect("#towns .card:focus", "\u00d7")
+        assert run("return getComputedStyle(document.activeElement, '::after').position") == "fixed"
+        assert run("return document.documentElement.scrollWidth <= innerWidth")
         click(".mark")
         expect("#now :is(.luck, .blunder)", " points")
         moment = run("return document.querySelector('#now').textContent")

@@ -374,3 +374,10 @@ def test_the_loan_office_pays(page, visit):
     rules = Rules(expansions=["millionaires_row"], market="full")
     visit(samples.report_of(samples.house(2), rules=rules, games=2))
     expect(page.locator("#market .card", has_text="Loan Office")).to_contain_text("Pays 5")
+
+
+def test_an_interpreted_builds_replay_works_without_a_graph(page, visit, monkeypatch):
+    monkeypatch.setattr("mk_tourney.harness.publish.frames.COMPILED", False)
+    visit(samples.two_forfeits(), "#replay-1/move-1")
+    expect(page.locator("#now .note")).to_contain_text("One die will do")
+    expect(page.locator("figure")).to_be_hidden()

@@ -75,7 +75,7 @@
   const games = (bots) => {
     const played = data.replays.filter(({ seating }) => bots.every(({ name }) => seating.includes(name)));
     const links = played.map((game) => html("li", {}, html("a", { href: gameAddress(game.number) }, gameLabel(game))));
-    const filter = html("input", { type: "search", placeholder: "Filter: winner loser", "aria-label": "Filter these games" });
+    const filter = html("input", { type: "search", placeholder: "Filter: X beat Y", "aria-label": "Filter these games" });
     filter.addEventListener("input", () => {
       for (const link of links) link.hidden = !matches(link.textContent, filter.value);
     });
