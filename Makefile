@@ -7,8 +7,8 @@ PYTEST := $(BIN)/pytest -q -n 4 --dist worksteal
 # The tests of what gets compiled. The rest would only repeat themselves, slowly.
 BOTH_BUILDS := tests/engine tests/bots tests/referee tests/workflows/test_run.py
 
-.PHONY: run test setup dev lint test-interpreted test-install test-libraries check-submissions leaderboards \
-	lock site bench strength train clean help
+.PHONY: run test setup dev lint test-interpreted test-install test-browsers test-libraries \
+	test-slow check-submissions leaderboards lock site bench strength train clean help
 
 run: setup  ## play a tournament; pass flags as ARGS="--players 4"
 	@$(BIN)/mk-tourney run $(ARGS)
@@ -31,9 +31,15 @@ test-interpreted: dev  ## test the build that needs no C compiler
 test-install: dev  ## install from a wheel, an sdist and git, and play from each
 	$(BIN)/pytest -q -m install $(ARGS)
 
+test-slow: dev  ## the tests that wait for hangs, clusters and compilers
+	$(PYTEST) -m slow $(ARGS)
+
 test-libraries:  ## play entries that use PyTorch, numba, scikit-learn and the like
 	@"$(PYTHON)" scripts/environment.py dev libraries
 	$(BIN)/pytest -q -n 2 -m libraries $(ARGS)
+
+test-browsers: dev  ## try the page in Firefox and WebKit, where they are installed
+	$(BIN)/pytest -q -m browsers tests/publish $(ARGS)
 
 lint: dev  ## ruff on all code; mypy and the order of the layers on the source
 	$(BIN)/ruff check .
@@ -62,7 +68,7 @@ bench:  ## measure speed against the targets
 strength: setup  ## measure the champion and the searcher
 	@$(BIN)/python -m benchmarks.strength $(ARGS)
 
-train: setup  ## train the champion again from nothing
+train: setup  ## train the evaluator and the champion again
 	$(BIN)/python -m training $(ARGS)
 
 lock: setup  ## pin the versions in requirements.lock anew; ARGS=--upgrade moves them

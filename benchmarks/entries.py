@@ -1,4 +1,4 @@
-"""What slow bots, large fields and programs cost: `python -m benchmarks.entries`."""
+"""What slow bots, large fields, programs and searches cost: `python -m benchmarks.entries`."""
 
 import tempfile
 from pathlib import Path
@@ -81,7 +81,17 @@ def program(folder: Path) -> str:
     )
 
 
-PARTS = {part.__name__: part for part in (thinkers, large_field, program)}
+def search(folder: Path) -> str:
+    field = copies(LIST_BOTS, 12, folder / "field"), "--trusted", "--max-games=2e6", "--games=15160"
+    command.run(*field, out=folder / "out")
+    filters = "--bot=cheese_1 --lost", "--faults", "--sort=length", "--sort=upset"
+    slowest = max(
+        command.seconds_for("games", str(folder / "out"), *flags.split()) for flags in filters
+    )
+    return f"The slowest of four searches of a million games: {slowest:.2f} s"
+
+
+PARTS = {part.__name__: part for part in (thinkers, large_field, program, search)}
 
 
 @click.command()

@@ -9,6 +9,7 @@ from mk_tourney.bots.questions import QUESTIONS
 from mk_tourney.engine import Action, State
 
 DEFAULT_TIME_LIMIT = 2.0  # CPU seconds a game
+latest_note: list[str] = []  # for the harness to take, after a decision
 
 
 class Bot:
@@ -37,6 +38,10 @@ class Bot:
     def time_left(self) -> float:
         """The CPU seconds that this bot may still use in this game."""
         return DEFAULT_TIME_LIMIT if self._clock is None else self._clock()
+
+    def note(self, text: object) -> None:
+        """Attach a short text to this decision, such as a score or a plan. Replays show it."""
+        latest_note[:] = [str(text)]
 
     def decide(self, state: State) -> Action:
         """Return one of `state.legal_actions()`. By default, ask the fitting `choose_` method."""

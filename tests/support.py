@@ -18,9 +18,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from mk_tourney.harness.analysis.reporting import read_report
 from mk_tourney.harness.entries.files import copied_files, write_copy
 from mk_tourney.harness.hosts.launcher import Launcher
+from mk_tourney.harness.publish.reading import Results
 from mk_tourney.harness.records.limits import Limits
 from mk_tourney.harness.sandbox.confine import LAYERS
 from mk_tourney.harness.workflows.discovery import Finder
@@ -161,7 +161,7 @@ def write_held_bot(file, hold):
 
 
 def stored_game(folder, replay):
-    return read_report(folder).details.games[replay - 1]
+    return Results(folder).game(str(replay))
 
 
 def require(*programs):

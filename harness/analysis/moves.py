@@ -1,6 +1,6 @@
 """What a move did, in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mk_tourney.engine import CARDS, LANDMARKS, Action, Payment, State
 from mk_tourney.harness.records.text import counted
@@ -24,6 +24,8 @@ def describe_move(state: State, action: Action, names: Sequence[str]) -> list[st
     for payment in payments:
         if payment.owed and payment.cause not in _TOLD_WITH_THE_MOVE:
             lines.append(f"{_transfer(payment, names)} ({item_name(payment.cause)}).")
+    if "millionaires_row" in state.rules.expansions:  # no other card ever closes
+        lines += _closings(state, action, names, payments)
     return lines
 
 
@@ -54,16 +56,16 @@ def _deed(state: State, action: Action, names: Sequence[str], payments: list[Pay
         case "build", None:
             return f"{who} builds nothing"
         case "build", str(item):
-            return f"{who} builds {_article(item)}{_price(payments)}"
+            return f"{who} builds {with_article(item)}{_price(payments)}"
         case "swap", None:
             return f"{who} swaps nothing (Business Center)"
         case "swap", str(mine), int(seat), str(theirs):
-            cards = f"{_article(mine)} for {names[seat]}'s {item_name(theirs)}"
+            cards = f"{with_article(mine)} for {names[seat]}'s {item_name(theirs)}"
             return f"{who} swaps {cards} (Business Center)"
         case "give", str(card), int(seat):
-            return f"{who} gives {names[seat]} {_article(card)} (Moving Company)"
+            return f"{who} gives {names[seat]} {with_article(card)} (Moving Company)"
         case "demolish", str(landmark):
-            return f"{who} demolishes {_article(landmark)}"
+            return f"{who} demolishes {with_article(landmark)}"
         case "renovate", str(card):
             return f"{who} closes every {item_name(card)} (Renovation Company)"
         case "exhibit", None:
@@ -73,11 +75,33 @@ def _deed(state: State, action: Action, names: Sequence[str], payments: list[Pay
         case "invest", 1:
             return f"{who} invests 1 coin (Tech Startup)"
         case "draw", str(card):
-            return f"The market draws {_article(card)}"
+            return f"The market draws {with_article(card)}"
     return ""
 
 
-def _article(item: str) -> str:
+def _closings(
+    state: State, action: Action, names: Sequence[str], payments: list[Payment]
+) -> Iterator[str]:
+    """Tell of the cards that a roll reopens, and of those that close once they have acted."""
+    after = state.copy()
+    after.apply(action)
+    paid = {(payment.payee, payment.cause) for payment in payments}
+    # The move's own line tells of the cards that it closes, or hands over closed.
+    suffix = "" if action.verb == "renovate" else ":closed"
+    for town, later in zip(state.towns, after.towns, strict=True):
+        was, now = town.closed, later.closed
+        for card in sorted({*was, *now}):
+            has_acted = was[card] != now[card] or (town.seat, card) in paid
+            if has_acted and card + suffix not in action.arguments:
+                who, cause = names[town.seat], f"({item_name(card)})."
+                if was[card]:
+                    unused = f"instead of using {'it' if was[card] == 1 else 'them'}"
+                    yield f"{who} reopens {counted(was[card], 'closed card')} {unused} {cause}"
+                if now[card]:
+                    yield f"{who} closes {counted(now[card], 'card')} after use {cause}"
+
+
+def with_article(item: str) -> str:
     name = item_name(item)
     return f"{'the' if item in LANDMARKS else 'an' if name[0] in 'AEIOU' else 'a'} {name}"
 

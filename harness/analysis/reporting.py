@@ -15,7 +15,7 @@ from mk_tourney.harness.analysis.leaderboard import (
     every_option,
 )
 from mk_tourney.harness.analysis.luck import luck_a_game, stored_luck
-from mk_tourney.harness.analysis.report import Details, Report, beat, pairings
+from mk_tourney.harness.analysis.report import Report, details_of
 from mk_tourney.harness.analysis.shown_games import ShownGames
 from mk_tourney.harness.analysis.totals import Totals
 from mk_tourney.harness.ratings import Ratings, rate
@@ -82,10 +82,10 @@ def make_report(run: LastRun, store: Store) -> Report:
         warnings=warnings,
         entries=rows,
     )
-    details = Details(
-        beat(totals.outcomes), pairings(totals.outcomes, standings.rounds), shown.games
-    )
-    return Report(board, details, totals.cpu_seconds_a_game())
+    shown.add_wins()
+    wins = map(store.wins, standings.matches)
+    details = details_of(totals.outcomes, standings.rounds, wins, shown.games)
+    return Report(board, details, totals.cpu_seconds_a_game(), list(shown.numbers))
 
 
 def _forfeits_by_bot(standings: Standings, store: Store) -> dict[str, list[tuple[str, int]]]:

@@ -21,6 +21,9 @@ _COMMANDS = {
     "duel": "Find out which of two bots is stronger.",
     "play": "Play against bots in the terminal.",
     "leaderboard": "Print or export a tournament's results, without playing.",
+    "games": "List, filter or export a tournament's games.",
+    "review": "Say where a bot throws its chances away.",
+    "ask": "Put a saved position to a bot.",
     "replay": "List a tournament's kept games, or tell one turn by turn.",
 }
 

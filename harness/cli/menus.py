@@ -7,6 +7,7 @@ from typing import NamedTuple
 import click
 
 from mk_tourney.engine import CARDS, LANDMARKS, Action, State
+from mk_tourney.harness.analysis.decisions import advice
 from mk_tourney.harness.analysis.moves import item_name
 from mk_tourney.harness.publish.columns import fitted_columns
 from mk_tourney.harness.records.text import counted
@@ -51,7 +52,7 @@ def ask(state: State, names: Sequence[str]) -> Action:
             choices = list(groups.values())
             menu = [_choice(state, names, group[0], word) for group in choices]
             coins = counted(state.me.coins, "coin")
-            actions = choices[_pick(f"{question} You have {coins}.", menu)]
+            actions = choices[_pick(f"{question} You have {coins}.", menu, state)]
     return actions[0]
 
 
@@ -110,17 +111,19 @@ def _about(state: State, item: str, for_sale: bool) -> str:
     return f"{price}{card.colour} {card.icon}, on {rolls_of(item)}. {card.text}"
 
 
-def _pick(question: str, choices: Sequence[_Choice]) -> int:
+def _pick(question: str, choices: Sequence[_Choice], state: State) -> int:
     is_long = len(choices) > _MOST_LINES
     click.echo(f"\n{question}\n{_in_columns(choices) if is_long else _in_full(choices)}")
-    prompt = f"Your choice (1-{len(choices)}, {'? for details, ' * is_long}q to quit): "
+    prompt = f"Your choice (1-{len(choices)}, {'? for details, ' * is_long}hint, q to quit): "
     while True:
         typed = _read_line(prompt)
         if typed in ("q", "quit", "exit"):
             raise Left
         if (meant := _meant(typed, choices)) is not None:
             return meant
-        if typed in ("?", "help"):
+        if typed in ("h", "hint"):
+            click.echo(advice(state))
+        elif typed in ("?", "help"):
             click.echo(_in_full(choices))
         else:
             click.echo(f"That is not a choice now. Type a number from 1 to {len(choices)}.")

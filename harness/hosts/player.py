@@ -24,6 +24,7 @@ class Questions(Protocol):
 class Answers(NamedTuple):
     codes: bytes  # an action's code for each question, in 4 bytes, little-endian
     faults: Sequence[Fault] = ()  # one for each NO_ACTION
+    notes: Sequence[tuple[int, str]] = ()  # each with the index of its question
 
 
 class NeedsSingleGames(BaseException):

@@ -13,13 +13,14 @@ import msgspec
 
 from mk_tourney.harness.hosts.player import Answers
 from mk_tourney.harness.records.faults import LONGEST_TEXTS, Fault, FaultError, FaultKind
+from mk_tourney.harness.records.limits import LONGEST_NOTE
 
 LENGTH = struct.Struct("<I")
 OK, FAULT, SINGLY = b"=", b"!", b"1"
 WHAT_CHANGED = b"?"  # in place of questions: asks for the JSON of `GlobalVariables.changed`
 FORGET = b"-"  # likewise: the batch is over, so its instances can go
 # JSON spells a character in at most 12 bytes.
-MAX_FAULT_BYTES = 12 * sum(LONGEST_TEXTS) + 100
+MAX_FAULT_BYTES = 12 * (sum(LONGEST_TEXTS) + LONGEST_NOTE) + 100
 
 _Content = TypeVar("_Content")
 
@@ -40,14 +41,14 @@ def read_json(content: bytes, kind: type[_Content]) -> _Content:
 
 
 def read_answers(reply: bytes, questions: int) -> Answers:
-    """The reply holds the codes, and then any faults as JSON."""
+    """The reply holds the codes, and then any faults and notes as JSON."""
     size = 4 * questions
     if len(reply) == size:
         return Answers(reply)
-    faults = [fault.cleaned() for fault in read_json(reply[size:], list[Fault])]
+    faults, notes = read_json(reply[size:], tuple[list[Fault], list[tuple[int, str]]])
     if any(fault.kind.is_severe for fault in faults):
         raise garbled("its reply is malformed")
-    return Answers(reply[:size], faults)
+    return Answers(reply[:size], [fault.cleaned() for fault in faults], notes)
 
 
 def is_whole(received: bytes, most: int) -> bool:

@@ -1,7 +1,9 @@
 """Read a tournament from its store or, in a cloned folder, from its public files."""
 
+import contextlib
 import gzip
 import zlib
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,12 +12,16 @@ from typing import TypeVar
 from mk_tourney.engine import Rules, State
 from mk_tourney.harness.analysis.leaderboard import Leaderboard, every_option
 from mk_tourney.harness.analysis.report import Details, Report
+from mk_tourney.harness.analysis.shown_games import stored_game
 from mk_tourney.harness.publish.folder import check_folder
 from mk_tourney.harness.publish.json_files import NewerFormat, from_json
 from mk_tourney.harness.publish.outputs import BOARD_FILE, DETAILS_FILE, OUTPUTS, public_files
 from mk_tourney.harness.publish.scrub import scrubbed
 from mk_tourney.harness.records.errors import UsageError
-from mk_tourney.harness.records.games import STORE_NAME
+from mk_tourney.harness.records.games import STORE_NAME, Game
+from mk_tourney.harness.store.folder import read_store
+from mk_tourney.harness.store.games import Store
+from mk_tourney.harness.store.last_run import LastRun
 
 _LARGEST_FILE = 128 * 2**20
 _RESTORE = "Restore it from git, or run the tournament again."
@@ -55,7 +61,24 @@ class Results:
             named = {game.winner or 0, *(forfeit.seat for forfeit in game.faults)}
             if len(game.seating) != len(seats) or not named.issubset(seats):
                 raise _damaged(self._folder / DETAILS_FILE, "a game has the wrong seats")
-        return details
+        # An older release numbered its games by their places.
+        games = [replace(g, replay=g.replay or at) for at, g in enumerate(details.games, start=1)]
+        return replace(details, games=games)
+
+    def game(self, text: str) -> Game:
+        """Return the game with this number or id."""
+        for game in self.details.games:
+            if text and text in (str(game.replay), game.id):
+                return game
+        if self._report is not None:
+            with read_store(self._folder / STORE_NAME, checks_pages=False) as store:
+                if stored := stored_game(store, text):
+                    alone = replace(self._report, details=Details({}, games=[stored]))
+                    return scrubbed(alone).details.games[0]
+        raise UsageError(
+            f"there is no game {text} in {self._folder}. Give a number or an id: "
+            f"`mk-tourney {'games' if self._report else 'replay'} {self._folder}` lists games."
+        )
 
     def public_files(self) -> dict[str, bytes]:
         """A file that the folder lacks, perhaps because it is older, is made from the others."""
@@ -119,3 +142,20 @@ def _nothing_in(folder: Path) -> str:
         names = ", ".join(str(tournament) for tournament in inside[:5])
         return f"{folder} is not one tournament but a folder of them. Choose one, such as: {names}"
     return f"{folder} holds no tournament. Play one there with `mk-tourney run --out {folder}`."
+
+
+@contextlib.contextmanager
+def last_run_in(folder: Path) -> Iterator[tuple[LastRun, Store]]:
+    """Open the store, for what the public files do not hold."""
+    require_folder(folder)
+    if (folder / STORE_NAME).is_file():
+        with read_store(folder / STORE_NAME, checks_pages=False) as store:
+            if run := LastRun.load(store):
+                yield run, store
+                return
+    if (folder / BOARD_FILE).exists():
+        raise UsageError(
+            f"{folder} has only the public files, and this needs the organiser's {STORE_NAME}. "
+            f"`mk-tourney replay {folder}` lists the games that were published."
+        )
+    raise UsageError(_nothing_in(folder))

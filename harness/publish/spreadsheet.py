@@ -38,7 +38,7 @@ def board_csv(board: Leaderboard) -> str:
     ]
     luck = ["luck"] * board.has_luck
     header = [*_CONTRACT, *_ESTIMATE, "win_rate", "description", *luck, *settings, "language"]
-    return _csv([header, *rows])
+    return csv_text([header, *rows])
 
 
 def names_csv(entries: Iterable[Entry]) -> str:
@@ -53,7 +53,7 @@ def names_csv(entries: Iterable[Entry]) -> str:
         for entry in entries
         if not entry.source.installed
     ]
-    return _csv(
+    return csv_text(
         [["source", "name", "student", "problem"], *([printable(c) for c in row] for row in rows)]
     )
 
@@ -64,10 +64,10 @@ def head_to_head_csv(board: Leaderboard, details: Details) -> str:
     for name in names:
         records = (details.record(name, other) for other in names)
         rows.append([name, *(round(a / (a + b), 4) if a + b else None for a, b in records)])
-    return _csv(rows)
+    return csv_text(rows)
 
 
-def _csv(rows: Iterable[Sequence[object]]) -> str:
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
     return text.getvalue()

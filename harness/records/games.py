@@ -44,6 +44,13 @@ class Game:
     turns: int
     moves: tuple[str, ...]
     faults: tuple[Forfeit, ...] = ()
+    id: str = ""  # never changes; empty in the files of a release that had none
+    replay: int = 0  # its number in the tournament, from 1; the numbers shown may have gaps
+    notes: dict[int, str] = field(default_factory=dict)  # by the index of the move they came with
+
+    def forfeited_by(self, moves: int) -> set[int]:
+        """Return the seats that were out once that many moves had been made."""
+        return {forfeit.seat for forfeit in self.faults if forfeit.move <= moves}
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,7 @@ class Batch:
     rules: Rules
     key: bytes  # secret: the seating, the dice and the bots' random numbers derive from it
     numbers: Sequence[int]
-    keep_moves_below: int = 0  # games with a fault keep their moves too
+    keep_moves_below: int = 0  # these games come back with their moves as text too
     shared_dice: bool = False  # among the games of one seat rotation, for duels
     opening: State | None = None  # where the games start, if not at the beginning
     evaluator: str = ""  # the id of the one that is to price each game's luck, if any
@@ -70,6 +77,7 @@ class GameRow(NamedTuple):
     # For each bot at the table: its CPU microseconds (4 bytes, little-endian), then its count of
     # each item in play, in the engine's order.
     details: bytes
+    packed_moves: bytes  # see referee/packing.py
 
     @property
     def winning_bot(self) -> int | None:
@@ -86,7 +94,7 @@ class BatchResult:
     """The games of a batch that were played, which come first in its `numbers`."""
 
     # Plain tuples in the order of GameRow: they pickle several times faster.
-    rows: list[tuple[int, str, int | None, int, bytes]] = field(default_factory=list)
+    rows: list[tuple[int, str, int | None, int, bytes, bytes]] = field(default_factory=list)
     moves: dict[int, tuple[str, ...]] = field(default_factory=dict)
     forfeits: dict[int, list[Forfeit]] = field(default_factory=dict)
     missing_modules: dict[str, str] = field(default_factory=dict)  # a bot that missed it, by module

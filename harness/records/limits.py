@@ -9,6 +9,8 @@ MAX_WORKERS = 256
 BLOCKED_LIMIT = 3.0  # seconds a game
 MAX_THREADS = 64
 DISK_LIMIT = 256 << 20  # bytes that a host may write
+LONGEST_NOTE = 100  # characters
+NOTED_GAMES_A_TABLE = 200  # the later ones lose their notes, which take far more room than moves
 LOG_LIMIT = 256 * 1024  # bytes a bot
 
 

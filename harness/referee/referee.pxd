@@ -15,6 +15,7 @@ from mk_tourney.engine.encoding cimport Buffer, Bytes
 from mk_tourney.engine.state cimport State
 from mk_tourney.engine.table cimport Table
 from mk_tourney.harness.referee.dice cimport Dice
+from mk_tourney.harness.referee.packing cimport Packer
 
 cdef int TURN_LIMIT
 
@@ -27,6 +28,8 @@ cdef class LiveGame:
     cdef int slot
     cdef Table table
     cdef Dice dice
+    cdef Packer packer
+    cdef dict notes
     cdef list seating, moves, forfeits
     cdef Bits in_the_running
 
@@ -47,6 +50,8 @@ cdef class Referee:
 
     @cython.locals(game=LiveGame)
     cpdef list seeds(self)
+    @cython.locals(game=LiveGame)
+    cpdef note(self, int question, str text)
     cpdef bint call_on(self, int bot) except -1
     @cython.locals(game=LiveGame)
     cpdef tuple states(self, int first_slot)

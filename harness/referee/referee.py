@@ -19,7 +19,9 @@ from mk_tourney.engine.state import State
 from mk_tourney.engine.table import Table
 from mk_tourney.harness.records.faults import Fault, Forfeit
 from mk_tourney.harness.records.games import Batch, BatchResult
+from mk_tourney.harness.records.limits import NOTED_GAMES_A_TABLE
 from mk_tourney.harness.referee.dice import Dice
+from mk_tourney.harness.referee.packing import Packer
 from mk_tourney.harness.referee.pricing import price
 
 
@@ -33,11 +35,14 @@ class LiveGame:
         dice_number = number // seats if batch.shared_dice else number
         self.dice = Dice(luck.derive(batch.key, b"dice", dice_number))
         self.moves: list[Action] = []
+        self.packer = Packer()
+        self.notes: dict[int, str] = {}
         self.forfeits: list[Forfeit] = []
         self.in_the_running: int = (1 << seats) - 1
 
     def take(self, action: int) -> None:
         self.moves.append(actions.from_code(action))
+        self.packer.add(self.table, action)
         turn.apply(self.table, action)
 
     def advance(self) -> bool:
@@ -135,6 +140,12 @@ class Referee:
     def count(self) -> int:
         return len(self._asked)
 
+    def note(self, question: int, text: str) -> None:
+        """Keep what a bot says of its answer to one of the questions, before that is taken."""
+        game = self._asked[question]
+        if game.number < NOTED_GAMES_A_TABLE:
+            game.notes[len(game.moves)] = text
+
     def take_answers(self, answers: bytes) -> list[tuple[int, int]]:
         """Take the legal answers. Return (slot, code) for the others, which must `forfeit`."""
         asked = self._asked
@@ -187,10 +198,13 @@ class Referee:
             seating = "".join(["01234"[bot] for bot in game.seating])
             details = game.details(microseconds)
             turns = min(game.table.turn, TURN_LIMIT)
-            result.rows.append((game.number, seating, game.winner(), turns, details))
+            moves = game.packer.packed()
+            result.rows.append((game.number, seating, game.winner(), turns, details, moves))
+            if game.notes:
+                result.notes[game.number] = game.notes
             if game.forfeits:
                 result.forfeits[game.number] = game.forfeits
-            if game.forfeits or game.number < keep_moves_below:
+            if game.number < keep_moves_below:
                 result.moves[game.number] = self.history(game.slot)[0]
             if evaluator:
                 seats = len(game.seating)

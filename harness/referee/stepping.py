@@ -9,6 +9,8 @@ from mk_tourney.harness.hosts.player import NeedsSingleGames, Player
 from mk_tourney.harness.records.entry import Entry
 from mk_tourney.harness.records.faults import FaultError
 from mk_tourney.harness.records.games import Batch, BatchResult
+from mk_tourney.harness.records.limits import LONGEST_NOTE
+from mk_tourney.harness.records.text import clean
 from mk_tourney.harness.referee.judging import judge, penalise
 from mk_tourney.harness.referee.referee import Referee
 
@@ -40,10 +42,14 @@ class _Seats:
         self._asking = [(ref, first) for ref, index, first in self._tables if ref.call_on(index)]
         if not self._asking:
             return False
-        codes, faults = self.player.answer(self)
+        codes, faults, notes = self.player.answer(self)
         admitted, at = list(faults), 0
         for referee, _ in self._asking:
             start, at = at, at + 4 * referee.count()
+            for question, text in notes:
+                if start <= 4 * question < at:
+                    text = self.bot.source.anonymous(clean(text, LONGEST_NOTE))
+                    referee.note(question - start // 4, text)
             judge(referee, self.bot, codes[start:at], admitted)
         return True
 

@@ -13,11 +13,8 @@ from mk_tourney.harness.schedule.dispatcher import Dispatcher, Job
 from mk_tourney.harness.schedule.forfeits import ForfeitCounter
 from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.settings.model import Settings
-from mk_tourney.harness.store.file import damaged
 from mk_tourney.harness.store.games import Store
 from mk_tourney.harness.store.logs import BotLogs
-
-KEPT_GAMES_A_TABLE = 2
 
 
 @dataclass
@@ -55,26 +52,22 @@ class MissingGames:
         return evaluator_for(self.settings.players, self.settings.rules, "--rating batch")
 
     def _catch_up_on_luck(self, matches: Iterable[Match]) -> None:
-        """Most games are stored without their moves, so they must be played again to be priced.
-
-        A forfeited game has its moves, and has been counted against its bot, so it stays.
-        """
-        unpriced = []
+        """Price the stored games. Those that version 0.1 stored without moves are played again."""
+        without_moves = []
         for match in matches:
-            numbers = set(self.store.unpriced(match, self._evaluator))
-            if forfeited := numbers & {game.number for game in self.store.forfeited_games(match)}:
-                luck = {number: self._price_stored(match, number) for number in forfeited}
+            luck = {}
+            for number in self.store.unpriced(match, self._evaluator):
+                if game := self.store.game(match.label, number):
+                    moves = map(Action.parse, game.moves)
+                    luck[number] = price(
+                        self._evaluator, len(match.names), self.settings.rules, moves
+                    )
+                else:
+                    without_moves.append((match, number))
+            if luck:
                 self.store.add_luck(match, self._evaluator, luck)
-            unpriced += [(match, number) for number in numbers - forfeited]
-        if again := self.store.forget_games(unpriced):
+        if again := self.store.forget_games(without_moves):
             self.progress.say(f"Playing {counted(again, 'game')} again, to price the luck.")
-
-    def _price_stored(self, match: Match, number: int) -> tuple[float, ...]:
-        game = self.store.game(match.label, number)
-        if game is None:
-            raise damaged(self.store.file, "a forfeited game has no moves")
-        moves = map(Action.parse, game.moves)
-        return price(self._evaluator, len(match.names), self.settings.rules, moves)
 
     def _jobs(self, matches: Mapping[int, Match]) -> Iterator[Job]:
         rules, evaluator = self.settings.rules, self._evaluator
@@ -84,7 +77,5 @@ class MissingGames:
             for start in range(0, len(match.numbers), BATCH_GAMES):
                 span = match._replace(numbers=match.numbers[start : start + BATCH_GAMES])
                 if numbers := self.store.missing(span):
-                    batch = Batch(
-                        bots, rules, key, numbers, KEPT_GAMES_A_TABLE, evaluator=evaluator
-                    )
+                    batch = Batch(bots, rules, key, numbers, evaluator=evaluator)
                     yield Job(index, batch)

@@ -7,7 +7,8 @@ from mk_tourney.harness.formats.format import Request
 from mk_tourney.harness.records.errors import UsageError
 from mk_tourney.harness.records.games import Match, Table
 from mk_tourney.harness.settings.model import Settings
-from mk_tourney.harness.store.games import Store, label_of
+from mk_tourney.harness.store.games import Store
+from mk_tourney.harness.store.labels import label_of
 
 
 class Schedule:

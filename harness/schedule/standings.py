@@ -7,7 +7,8 @@ from mk_tourney.harness.formats.format import Plan, Round
 from mk_tourney.harness.records.games import Match
 from mk_tourney.harness.schedule.forfeits import ForfeitCounter
 from mk_tourney.harness.schedule.schedule import Schedule
-from mk_tourney.harness.store.games import Store, names_in
+from mk_tourney.harness.store.games import Store
+from mk_tourney.harness.store.labels import names_in
 from mk_tourney.harness.store.last_run import Disqualification, LastRun
 
 

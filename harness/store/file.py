@@ -33,8 +33,8 @@ def create(file: Path, identity: Mapping[str, Any]) -> None:
     draft.replace(file)
 
 
-def open_to_read(file: Path) -> sqlite3.Connection:
-    """Open a store after checking all of it. The file is left as it was, even an old one."""
+def open_to_read(file: Path, checks_pages: bool = True) -> sqlite3.Connection:
+    """Open a store after checking it. The file is left as it was, even an old one."""
     if not _is_store(file):
         raise damaged(file, "it is not a SQLite database")
     # Only a connection that may write clears SQLite's side files away, but it would also fold a
@@ -50,7 +50,7 @@ def open_to_read(file: Path) -> sqlite3.Connection:
             database.execute("PRAGMA query_only = ON")
             database.execute("BEGIN")  # one snapshot, however a run goes on meanwhile
             _check_version(file, version_of(database))
-            if database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            if checks_pages and database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise damaged(file, "its pages do not fit together")
             if version_of(database) < len(MIGRATIONS):
                 with contextlib.closing(database) as old:

@@ -36,8 +36,8 @@ def open_store(settings: Settings) -> Iterator[Store]:
 
 
 @contextlib.contextmanager
-def read_store(file: Path) -> Iterator[Store]:
-    with explained(file), contextlib.closing(open_to_read(file)) as database:
+def read_store(file: Path, checks_pages: bool = True) -> Iterator[Store]:
+    with explained(file), contextlib.closing(open_to_read(file, checks_pages)) as database:
         yield Store(file, database)
 
 

@@ -7,17 +7,24 @@ import struct
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
+from mk_tourney.engine import Rules
 from mk_tourney.engine.rules import RULES_REVISION
 from mk_tourney.harness.records.faults import FaultKind, Forfeit
-from mk_tourney.harness.records.games import BatchResult, Game, GameRow, Match, Table
+from mk_tourney.harness.records.games import BatchResult, Game, GameRow, Match
 from mk_tourney.harness.records.limits import Limits
 from mk_tourney.harness.store.file import damaged
+from mk_tourney.harness.store.labels import game_id, names_in, table_code
+from mk_tourney.harness.store.moves import unpack
+from mk_tourney.harness.store.search import ANY_GAME, FOUND_COLUMNS, Found, Wanted
 
 _CHUNK = 10_000
+_WITH_MOVES = "games LEFT JOIN moves USING (table_id, number)"
 _WITH_LUCK = "games LEFT JOIN luck USING (table_id, number)"
 
 
@@ -72,8 +79,8 @@ class Store:
     def is_empty(self) -> bool:
         return self._database.execute("SELECT 1 FROM games LIMIT 1").fetchone() is None
 
-    def count(self, match: Match) -> int:
-        return sum(count for (count,) in self._select("count(*)", match))
+    def count(self, match: Match, wanted: Wanted = ANY_GAME) -> int:
+        return sum(count for (count,) in self._select("count(*)", match, wanted.sql))
 
     def missing(self, match: Match) -> Sequence[int]:
         stored = {number for (number,) in self._select("number", match)}
@@ -105,16 +112,16 @@ class Store:
         ]
 
     def game(self, label: str, number: int) -> Game | None:
-        """Return a game, if its moves were kept."""
+        """Return a game, if it is here with its moves."""
         where, key = "WHERE table_id = ? AND number = ?", [self._ids.get(label), number]
-        games = (
-            "SELECT seating, winner, turns, actions FROM games JOIN moves USING (table_id, number)"
-        )
+        games = f"SELECT seating, winner, turns, packed_moves, actions, by_move FROM {_WITH_MOVES}"
         faults = "SELECT seat, move, kind, message, traceback, position FROM faults"
-        row = self._database.execute(f"{games} {where}", key).fetchone()
-        if row is None:
+        row = self._database.execute(
+            f"{games} LEFT JOIN notes USING (table_id, number) {where}", key
+        ).fetchone()
+        if row is None or not any(row[3:5]):
             return None
-        seating, winner, turns, actions = row
+        seating, winner, turns, packed, actions, by_move = row
         try:
             forfeits = tuple(
                 Forfeit(seat, move, FaultKind(kind), message, traceback, json.loads(position))
@@ -123,10 +130,49 @@ class Store:
                 ).fetchall()
             )
             names = tuple(names_in(label)[int(bot)] for bot in seating)
-            moves = tuple(zlib.decompress(actions).decode().splitlines())
-        except (ValueError, IndexError, zlib.error):
+            moves = (
+                unpack(len(names), self._rules, packed)
+                if packed
+                else zlib.decompress(actions).decode().splitlines()
+            )
+            notes = (
+                msgspec.json.decode(zlib.decompress(by_move), type=dict[int, str])
+                if by_move
+                else {}
+            )
+        except (ValueError, TypeError, IndexError, zlib.error):
             raise damaged(self.file, "a game's moves are unreadable") from None
-        return Game(names, number, winner, turns, moves, forfeits)
+        return Game(
+            names,
+            number,
+            winner,
+            turns,
+            tuple(moves),
+            forfeits,
+            game_id(label, number),
+            notes=notes,
+        )
+
+    def locate(self, text: str) -> tuple[str, int] | None:
+        """Return the table's label and the number of the stored game with this id."""
+        code, _, number = text.strip().lower().partition("-")
+        if number.isdecimal() and len(number) < 10:
+            for label in self._ids:
+                if table_code(label) == code and self.count(
+                    Match((), label, range(int(number), int(number) + 1))
+                ):
+                    return label, int(number)
+        return None
+
+    def find(
+        self, match: Match, wanted: Wanted, longest_first: bool = False, most: int = -1
+    ) -> Iterator[Found]:
+        rest = f"{wanted.sql} ORDER BY {'turns DESC, ' * longest_first}number LIMIT {most:d}"
+        return map(Found._make, self._select(FOUND_COLUMNS, match, rest))
+
+    @cached_property
+    def _rules(self) -> Rules:
+        return Rules.from_dict(self.meta("identity")["rules"])
 
     def confinement(self, labels: Iterable[str]) -> Confinement | None:
         """Return what held at all these tables, or None if they have no games."""
@@ -146,9 +192,9 @@ class Store:
                     f" VALUES ({table:d}{', ?' * len(GameRow._fields)})",
                     result.rows,
                 )
-                for number, moves in result.moves.items():
-                    actions = zlib.compress("\n".join(moves).encode())
-                    self._put("moves", table_id=table, number=number, actions=actions)
+                for number, notes in result.notes.items():
+                    by_move = zlib.compress(json.dumps(notes).encode())
+                    self._put("notes", table_id=table, number=number, by_move=by_move)
                 self._put_luck(table, result.evaluator, result.luck)
                 for number, index, forfeit in result.forfeits_by_bot():
                     bot = match.names[index]
@@ -180,7 +226,7 @@ class Store:
 
     def _drop(self, doomed: set[tuple[int, int]]) -> int:
         with self._database:
-            for sql_table in "games", "moves", "faults", "luck":
+            for sql_table in "games", "moves", "faults", "luck", "notes":
                 self._database.executemany(
                     f"DELETE FROM {sql_table} WHERE table_id = ? AND number = ?", doomed
                 )
@@ -240,7 +286,7 @@ class Store:
             return iter(())
         return self._database.execute(
             f"SELECT {columns} FROM {source}"
-            f" WHERE table_id = ? AND number >= ? AND number < ? {rest}",
+            f" WHERE table_id = ?1 AND number >= ?2 AND number < ?3 {rest}",
             [self._ids[match.label], match.numbers.start, match.numbers.stop],
         )
 
@@ -248,11 +294,3 @@ class Store:
 def _spelt(limits: Limits) -> str:
     load = f", {limits.load:g} s to load" * (limits.load != Limits.load)
     return f"{limits.time:g} s, {limits.memory} MiB{', trusted' * limits.trusted}{load}"
-
-
-def label_of(table: Table, fingerprints: Mapping[str, str]) -> str:
-    return " ".join([f"{name}:{fingerprints[name]}" for name in table])
-
-
-def names_in(label: str) -> Table:
-    return tuple(bot.partition(":")[0] for bot in label.split())

@@ -57,6 +57,16 @@ CREATE TABLE luck (
     by_seat BLOB NOT NULL,     -- a little-endian 4-byte float a seat
     PRIMARY KEY (table_id, number)
 ) WITHOUT ROWID;
+
+-- See referee/packing.py. Older games have NULL, and a few of those have a row in `moves`.
+ALTER TABLE games ADD COLUMN packed_moves BLOB;
+
+CREATE TABLE notes (
+    table_id INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    by_move BLOB NOT NULL,     -- a JSON object, compressed with zlib
+    PRIMARY KEY (table_id, number)
+);
 """
 
 # A store's format version is the number of these that it has had.

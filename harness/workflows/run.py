@@ -9,6 +9,7 @@ from mk_tourney.engine import COMPILED
 from mk_tourney.harness.analysis.leaderboard import Tournament
 from mk_tourney.harness.analysis.report import Report
 from mk_tourney.harness.analysis.reporting import make_report
+from mk_tourney.harness.analysis.shown_games import keep_numbers, numbered_games
 from mk_tourney.harness.entries.files import real_path
 from mk_tourney.harness.entries.names import folded, house_names
 from mk_tourney.harness.entries.submission import PROGRAM_FILE
@@ -88,8 +89,11 @@ def _play(
     settings = run.settings
     if not store.is_empty():
         progress.say(f"Resumed from {store.file}: only the games that it lacks are played.")
-        if (earlier := LastRun.load(store)) and (changes := run.changes_since(earlier)):
-            progress.say(changes)
+    earlier = LastRun.load(store)
+    if earlier and (changes := run.changes_since(earlier)):
+        progress.say(changes)
+    if numbered_games(store) is None:  # version 0.1 worked its numbers out each time
+        keep_numbers(store, make_report(earlier, store).numbered if earlier else [])
     run.save(store)
     if again := store.forget_forfeits(None if settings.retry_faults else settings.limits):
         progress.say(f"Playing {counted(again, 'forfeited game')} again.")
@@ -102,7 +106,9 @@ def _play(
         games = MissingGames(settings, bots, store, Dispatcher(executor), logs, progress)
         finished = Scheduler(run, games).play()
     progress.say(f"Played {counted(progress.played, 'game')} in {progress.seconds:.1f} s.")
-    return make_report(finished, store)
+    report = make_report(finished, store)
+    keep_numbers(store, report.numbered)
+    return report
 
 
 @contextlib.contextmanager

@@ -97,6 +97,7 @@ def test_a_failure_is_shown_and_its_command_repeats_it(tmp_path):
     mk(*shlex.split(command)[1:], cwd=tmp_path, input="q\n", expect=130)
 
 
+@pytest.mark.slow
 def test_a_folder_gets_a_line_a_bot(tmp_path):
     for name, (body, header) in FIELD.items():
         write_bot(tmp_path / "class" / f"{name}.py", body, header)
@@ -143,6 +144,7 @@ def test_wrong_usage(arguments, message, tmp_path):
     assert message in mk("check", *arguments, cwd=tmp_path, expect=2).stderr
 
 
+@pytest.mark.slow
 def test_a_pull_request_checks_just_its_own_entries(tmp_path):
     require_sandbox()
 

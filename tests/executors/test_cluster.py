@@ -26,6 +26,8 @@ from support import (
     zipped,
 )
 
+pytestmark = pytest.mark.slow
+
 DASK = str(Path(sys.executable).with_name("dask"))
 IMPATIENT = {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "2s"}
 LONG_RUN = ("cheese", "held.py", "--games", 6000, "--time-limit", 600)

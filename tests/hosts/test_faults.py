@@ -57,6 +57,7 @@ def undisturbed(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", IN_PLAY)
+@pytest.mark.slow
 def test_a_fault_in_play(name, undisturbed, tmp_path):
     if name == "memory_hog":
         require_sandbox()
@@ -79,6 +80,7 @@ def test_a_fault_in_play(name, undisturbed, tmp_path):
 
 
 @pytest.mark.parametrize("deed", ["ctypes.string_at(0)", "while True: pass"])
+@pytest.mark.slow
 def test_a_crash_or_hang_is_placed_in_a_file_named_beyond_ascii(deed, tmp_path):
     body = f"""
         name = "far"
@@ -224,6 +226,7 @@ def test_games_in_step_do_not_use_up_each_others_files(tmp_path):
     assert run("reader.py", "cheese", "--games", 100, cwd=tmp_path)["reader"]["faults"] == 0
 
 
+@pytest.mark.slow
 def test_many_short_sleeps_add_up(tmp_path):
     body = "def decide(self, state): time.sleep(0.012); return Action.parse('build none')"
     write_bot(tmp_path / "dozer.py", body, "import time")

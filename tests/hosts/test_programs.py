@@ -77,6 +77,7 @@ IN_PLAY = {
 
 
 @pytest.mark.parametrize("name", IN_PLAY)
+@pytest.mark.slow
 def test_a_fault_in_play(name, tmp_path):
     deed, kind, words = IN_PLAY[name]
     write_program(tmp_path / name, FAULTY_C.replace("DEED", deed))
@@ -155,6 +156,7 @@ def test_five_languages_in_one_tournament(tmp_path):
 
 
 @pytest.mark.parametrize("language", RUNTIMES)
+@pytest.mark.slow
 def test_a_starter_passes_check(language, tmp_path):
     require(RUNTIMES[language])
     mk("new", "mine", "--language", language, cwd=tmp_path, expect=0)
@@ -216,6 +218,7 @@ def test_every_line_fits_the_schema_and_the_cards_are_at_hand(tmp_path):
     assert json.loads(mk("cards", cwd=tmp_path, expect=0).stdout)["cards"].keys() == CARDS.keys()
 
 
+@pytest.mark.slow
 def test_a_tournament_with_a_program_resumes_after_a_kill(tmp_path):
     hold = tmp_path / "hold"
     hold.touch()

@@ -59,6 +59,15 @@ class Rude(Bot):
         return super().choose_build(state)
 
 
+class Quitter(Bot):
+    """Fails later the later its seat, with a long error."""
+
+    def choose_build(self, state):
+        if state.turn > 6 * (self.seat + 1):
+            raise ValueError(f"seat {self.seat} gives up" + "\nand on" * 60)
+        return super().choose_build(state)
+
+
 def play(bots, seating, number, rules):
     """Return a kept game and its last state, with forfeits as the referee handles them."""
     rng = random.Random(f"{seating} {number}")
@@ -113,8 +122,16 @@ def _result(bots, match, rules):
         towns = [state.towns[order.index(bot)] for bot in range(seats)]
         items = in_play(ITEM_IDS, rules.expansions)
         details = b"".join(b"\x90\1\0\0" + bytes(map(town.count, items)) for town in towns)
-        result.rows.append((number, "".join(map(str, order)), game.winner, game.turns, details))
-        result.moves[number] = game.moves
+        result.rows.append(
+            (
+                number,
+                "".join(map(str, order)),
+                game.winner,
+                game.turns,
+                details,
+                _packed(game, rules),
+            )
+        )
         if game.faults:
             result.forfeits[number] = list(game.faults)
     return result
@@ -127,6 +144,10 @@ def terminal_text(report):
 def with_rows(report, change):
     entries = [change(row) for row in report.board.entries]
     return replace(report, board=replace(report.board, entries=entries))
+
+
+def with_games(report, games):
+    return replace(report, details=replace(report.details, games=list(games)))
 
 
 def house(count=7):
@@ -147,6 +168,16 @@ def five_seat_swiss():
 def hostile():
     broken = HOSTILE, f"/home/ada/my bots/x.py, line 3: {HOSTILE}"
     return report_of({**house(2), "-rude_": Rude}, failures=[broken])
+
+
+@cache
+def two_forfeits():
+    """Its first game has two, and notes that are hostile or come with a move that tells nothing."""
+    bots = {"early": Quitter, "late": Quitter, **house(1)}
+    report = report_of(bots, players=3, games=3)
+    first, *others = report.details.games
+    notes = {0: "One die will do", 2: f"{HOSTILE} in /home/ada/my bots/plan.py"}
+    return with_games(report, [replace(first, id="kq3f9x-17", notes=notes), *others])
 
 
 def not_started(format="round-robin"):
@@ -170,3 +201,14 @@ def wins(bots, winner, loser, games):
     table = tuple(sorted([winner, loser]))
     played = [play(bots, table[:: 1 - 2 * (n % 2)], n, Rules())[0] for n in range(games)]
     return sum(game.seating[game.winner] == winner for game in played)
+
+
+def _packed(game, rules):
+    """Pack a game's moves as the store's format says, apart from the referee's code."""
+    state, number, bits = State(len(game.seating), rules), 0, 0
+    for action in map(Action.parse, game.moves):
+        legal = list(state.legal_actions())
+        number |= legal.index(action) << bits
+        bits += (len(legal) - 1).bit_length()
+        state.apply(action)
+    return len(game.moves).to_bytes(2, "little") + number.to_bytes(-(-bits // 8), "little")

@@ -35,6 +35,7 @@ def assert_all_gone(processes):
 
 
 @pytest.mark.parametrize("format", ["round-robin", "swiss"])
+@pytest.mark.slow
 def test_after_ctrl_c_a_kill_and_a_full_disk_the_result_is_that_of_an_unbroken_run(
     format, tmp_path
 ):
@@ -74,6 +75,7 @@ def test_after_ctrl_c_a_kill_and_a_full_disk_the_result_is_that_of_an_unbroken_r
 
 
 @pytest.mark.parametrize("mode", ["--trusted", "--time-limit=600"])
+@pytest.mark.slow
 def test_a_stuck_bot_does_not_outlive_a_killed_command(mode, tmp_path):
     command = start("run", "cheese", FAULTY / "long_c_call.py", mode, cwd=tmp_path)
 

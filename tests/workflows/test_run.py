@@ -48,7 +48,7 @@ def test_every_house_bot_plays_the_whole_game_at_five_seats(tmp_path):
         "--market",
         "five-five-two",
     )
-    board = run(*rules, "--players", 5, "--max-games", 30, "--time-limit", 60, cwd=tmp_path)
+    board = run(*rules, "--players", 5, "--max-games", 25, "--time-limit", 60, cwd=tmp_path)
     assert "balanced sample of the 792 possible tables" in board.stderr
     assert len(board.ranked) == 12
     assert all(entry["games"] >= 10 and entry["faults"] == 0 for entry in board.entries)

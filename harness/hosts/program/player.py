@@ -42,28 +42,29 @@ class ProgramPlayer(HostedPlayer):
         slots, states = questions.states()
         time_left = round(max(0.0, host.limits.time - host.cpu_used * (not self._is_warm_up)), 4)
         lines = self._conversation.lines(slots, states, time_left)
-        return Answers(self._exchange(host, lines, len(slots)))
+        return self._exchange(host, lines, len(slots))
 
     def _exchange(
         self, host: HostProcess, lines: bytes, count: int, patience: float = math.inf
-    ) -> bytes:
-        codes = None
+    ) -> Answers:
+        answers = None
 
         def is_whole(received: bytes) -> bool:
-            nonlocal codes
+            nonlocal answers
             # Most replies come in many pieces, and need be read only at the last.
             if received.count(b"\n") < count and len(received) < count * protocol.LONGEST_ANSWER:
                 return False
-            codes = protocol.codes_in(received, count)
-            return codes is not None
+            answers = protocol.answers_in(received, count)
+            return answers is not None
 
         try:
             if host.has_spoken():  # which must not be taken for an answer to what comes now
-                protocol.codes_in(host.exchange(b"", bool), 0)
+                protocol.answers_in(host.exchange(b"", bool), 0)
             host.exchange(lines, is_whole, patience)
         except FaultError as error:
             raise _with_last_output(error.fault, host) from None
-        return codes or b""
+        assert answers is not None
+        return answers
 
 
 def _silence(host: HostProcess) -> FaultError:

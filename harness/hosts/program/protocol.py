@@ -18,10 +18,11 @@ from mk_tourney.engine import (
     State,
     notation,
 )
+from mk_tourney.harness.hosts.player import Answers
 from mk_tourney.harness.records.faults import Fault, FaultError, FaultKind
 
 VERSION = 1
-LONGEST_ANSWER = 200  # bytes
+LONGEST_ANSWER = 1000  # bytes
 _TO_STDERR = "Write only answers there, and print anything else to standard error"
 _ENCODER = msgspec.json.Encoder()
 
@@ -60,15 +61,24 @@ class Conversation:
         return _ENCODER.encode_lines(questions)
 
 
-def codes_in(received: bytes, questions: int) -> bytes | None:
-    """Return the codes of the answers once all have come. What is no answer raises FaultError."""
+def answers_in(received: bytes, questions: int) -> Answers | None:
+    """Return the answers once all have come. What is no answer raises FaultError."""
     *lines, unfinished = received.split(b"\n")
+    notes = []
+    if b"#" in received:
+        parts = [line.partition(b"#") for line in lines if line.strip()]
+        lines = [action or mark for action, mark, _ in parts]
+        notes = [
+            (at, note.decode(errors="replace").strip())
+            for at, (*_, note) in enumerate(parts)
+            if note
+        ]
     codes = b"".join(map(_code, lines))
     if len(unfinished) > LONGEST_ANSWER or len(lines) > 4 * questions + LONGEST_ANSWER:
         raise _not_an_action(unfinished)
     if len(codes) > 4 * questions or (len(codes) == 4 * questions and unfinished.strip()):
         raise unasked()
-    return codes if len(codes) == 4 * questions else None
+    return Answers(codes, (), notes) if len(codes) == 4 * questions else None
 
 
 def unasked() -> FaultError:

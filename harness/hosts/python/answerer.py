@@ -7,13 +7,14 @@ from typing import Any
 import mk_tourney.engine.encoding as encoding
 import mk_tourney.engine.game_setup as game_setup
 import mk_tourney.engine.state as states
-from mk_tourney.bots.bot import Bot, seated
+from mk_tourney.bots.bot import Bot, latest_note, seated
 from mk_tourney.engine.actions import Action
 from mk_tourney.engine.state import State
 from mk_tourney.harness.hosts.player import NO_ACTION, Answers, NeedsSingleGames
 from mk_tourney.harness.hosts.python import global_random
 from mk_tourney.harness.hosts.python.tracebacks import debug, from_exception, is_shortage
 from mk_tourney.harness.records.faults import Fault, FaultError, FaultKind
+from mk_tourney.harness.records.limits import LONGEST_NOTE
 
 
 class Answerer:
@@ -41,6 +42,7 @@ class Answerer:
     def begin(self, seeds: bytes) -> None:
         """Drop the games in play, and expect one new game for each 8 bytes of seeds."""
         self._seeds = seeds
+        latest_note.clear()
         self._deciders: list[Any] = [None] * (len(seeds) // 8)
         self._decisions: list[int] = [0] * len(self._deciders)
         self._in_step = len(self._deciders) > 1
@@ -58,19 +60,22 @@ class Answerer:
         answers = bytearray(4 * len(slots))
         out: Any = answers
         faults: list[Fault] = []
+        notes = []
         if not self._in_step:
             self._woke = process_time()
         elif not self._reseeds:
             global_random.were_used()
         for at in range(len(answers) // 4):
             code = self._decide(slots[at], questions[at], faults)
+            if latest_note:
+                notes.append((at, latest_note.pop()[:LONGEST_NOTE]))
             for place in range(4):
                 out[4 * at + place] = code >> 8 * place & 255
         if not self._in_step:
             self._used += process_time() - self._woke
         elif not self._reseeds and global_random.were_used():
             raise NeedsSingleGames
-        return Answers(bytes(answers), faults)
+        return Answers(bytes(answers), faults, notes)
 
     def _decide(self, slot: int, state: State, faults: list[Fault]) -> int:
         fault = None

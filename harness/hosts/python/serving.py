@@ -50,8 +50,8 @@ def serve(
                 seeds_end = 4 + wire.LENGTH.unpack_from(message)[0]
                 if seeds_end > 4:
                     answerer.begin(message[4:seeds_end])
-                codes, faults = answerer.answer(*questions_in(message[seeds_end:]))
-                reply(wire.OK + codes + (json.dumps(faults).encode() if faults else b""))
+                codes, *more = answerer.answer(*questions_in(message[seeds_end:]))
+                reply(wire.OK + codes + (json.dumps(more).encode() if any(more) else b""))
     except NeedsSingleGames:
         reply(wire.SINGLY)
     except FaultError as error:

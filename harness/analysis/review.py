@@ -1,0 +1,74 @@
+"""What the evaluator thinks of one bot's games: the chances that it throws away, and how."""
+
+import heapq
+from collections import Counter
+from dataclasses import dataclass, field
+from random import Random
+
+from mk_tourney.engine import Action, Rules
+from mk_tourney.harness.analysis.decisions import Decision, decisions
+from mk_tourney.harness.analysis.game_list import GameList, Query
+from mk_tourney.harness.analysis.replay import positions
+from mk_tourney.harness.records.errors import UsageError
+from mk_tourney.harness.records.games import Game
+from mk_tourney.harness.referee.pricing import evaluator_for
+from mk_tourney.harness.store.games import Store
+from mk_tourney.harness.store.last_run import LastRun
+
+_WORST_MOVES = 5
+_SPENDING = ("build", "invest")
+
+
+@dataclass
+class Review:
+    """Losses are win chances, and like the coins they are sums over the games."""
+
+    bot: str
+    games: int = 0
+    wins: int = 0
+    loss: float = 0.0
+    rivals_loss: float = 0.0  # of one rival
+    decided_games: int = 0
+    income: Counter[str] = field(default_factory=Counter)  # by card
+    winners_income: Counter[str] = field(default_factory=Counter)  # of whoever won each game
+    mistakes: list[tuple[Decision, str]] = field(default_factory=list)  # with their games' ids
+
+    def add(self, game: Game, rules: Rules) -> None:
+        seat = game.seating.index(self.bot)
+        self.games += 1
+        self.wins += game.winner == seat
+        for decision in decisions(game, rules):
+            if decision.seat != seat:
+                self.rivals_loss += decision.loss / (len(game.seating) - 1)
+            elif decision.loss:
+                self.loss += decision.loss
+                self.mistakes.append((decision, game.id))
+        self.decided_games += game.winner is not None
+        for state, move in zip(positions(game, rules), game.moves, strict=False):
+            for payment in state.payments(Action.parse(move)):
+                if payment.payee is not None and payment.cause not in _SPENDING:
+                    self.income[payment.cause] += payment.coins * (payment.payee == seat)
+                    self.winners_income[payment.cause] += payment.coins * (
+                        payment.payee == game.winner
+                    )
+
+    @property
+    def worst_moves(self) -> list[tuple[Decision, str]]:
+        return heapq.nlargest(_WORST_MOVES, self.mistakes, key=lambda mistake: mistake[0].loss)
+
+
+def review(bot: str, run: LastRun, store: Store, most_games: int) -> Review:
+    """Look at a bot's games, or at an even sample of them."""
+    games = GameList(run, store, {}, Query(bot=bot))
+    assert games.bot is not None
+    evaluator_for(run.settings.players, run.settings.rules, "`mk-tourney games` instead")
+    with_moves = [(game.label, game.number) for game in games if game.has_moves]
+    if not with_moves:
+        raise UsageError(
+            f"{games.bot} has no stored game with moves yet. Play some with `mk-tourney run`."
+        )
+    found = Review(games.bot)
+    for place in Random(0).sample(with_moves, min(most_games, len(with_moves))):
+        if game := store.game(*place):
+            found.add(game, run.settings.rules)
+    return found

@@ -1,0 +1,16 @@
+cimport cython
+cimport mk_tourney.engine.bits as bits
+cimport mk_tourney.engine.codes as codes
+cimport mk_tourney.engine.legal as legal
+from mk_tourney.engine.table cimport Table
+
+@cython.final
+@cython.no_gc
+cdef class Packer:
+    cdef bytearray _full
+    cdef int _moves, _pending, _pending_bits
+
+    @cython.locals(count=int, index=int, width=int, argument=int)
+    cdef int add(self, Table table, int action) except -1
+    @cython.locals(packed=bytearray)
+    cdef bytes packed(self)

@@ -1,0 +1,55 @@
+"""Puts one position to a bot."""
+
+import json
+from pathlib import Path
+
+from mk_tourney.engine import State
+from mk_tourney.harness.hosts.player import Player
+from mk_tourney.harness.records.entry import Entry
+from mk_tourney.harness.records.errors import TourneyError, UsageError
+from mk_tourney.harness.records.games import Batch, BatchResult, secret_key
+from mk_tourney.harness.records.limits import Limits
+from mk_tourney.harness.referee.arena import Arena
+from mk_tourney.harness.referee.dice import seating
+from mk_tourney.harness.referee.stand_in import StandIn, stand_in
+from mk_tourney.harness.referee.stepping import Part, play_in_step
+
+_LARGEST_FILE = 1 << 20
+
+
+def read_position(file: Path) -> State:
+    try:
+        with file.open("rb") as stream:
+            state = State.from_dict(json.loads(stream.read(_LARGEST_FILE)))
+    except OSError as error:
+        raise UsageError(f"cannot read {file}: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(
+            f"{file} is no position: {error}. `mk-tourney replay --save` writes one."
+        ) from None
+    if state.is_over or state.is_chance or len(state.legal_actions()) < 2:
+        raise UsageError(
+            f"nobody has a choice to make in {file}. Save the position at another move."
+        )
+    return state
+
+
+def ask(bot: Entry, state: State, limits: Limits) -> tuple[str, str | None]:
+    """Return the bot's action and its note. The referee plays the game out, as it would any."""
+    key = secret_key("ask")
+    index = seating(key, 0, state.players)[state.active]
+    table = tuple(bot if at == index else stand_in(at) for at in range(state.players))
+    batch, result = (
+        Batch(table, state.rules, key, [0], keep_moves_below=1, opening=state),
+        BatchResult(),
+    )
+    with Arena(limits) as arena:
+        others: Player = StandIn(State.suggested_action)
+        players = {entry: arena.player(bot) if entry is bot else others for entry in table}
+        play_in_step([Part(batch, [0], result)], players)
+    for forfeit in result.forfeits.get(0, ()):
+        if forfeit.move == 0:
+            raise TourneyError(
+                f"{bot.name} forfeits here: {forfeit.cause}\n{forfeit.traceback}".strip()
+            )
+    return result.moves[0][0], result.notes.get(0, {}).get(0)

@@ -1,0 +1,67 @@
+"""`mk-tourney review` finds a flaw that was planted in a good bot, and `ask` repeats it."""
+
+import re
+import shlex
+
+import pytest
+from support import mk, run, write_bot
+
+FLAWED = """
+from mk_tourney.bots import Action
+from mk_tourney.bots.house.champion import Champion
+
+class Flawed(Champion):
+    def decide(self, state):
+        action = super().decide(state.copy())
+        wrong = Action.parse({wrong!r})
+        return wrong if {when} and wrong in state.legal_actions() else action
+"""
+FLAWS = {
+    "miser": (
+        "build none",
+        "10 <= state.me.coins < 30",
+        r"passes with \d+ or more coins while a landmark",
+    ),
+    "miner": ("build mine", "True", "builds a Mine where it should not"),
+    "hasty": ("build train_station", "True", "builds the Train Station where it should not"),
+    "two_dice": ("roll 2", "True", "rolls two dice where one is better"),
+    "shy": ("build none", "state.me.coins < 4", "passes where a card is worth buying"),
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("flawed")
+    for name, (wrong, when, _) in FLAWS.items():
+        (folder / f"{name}.py").write_text(FLAWED.format(wrong=wrong, when=when))
+    run(".", "greedy", "--games", 20, "--trusted", cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("name", FLAWS)
+def test_a_planted_flaw_is_the_top_habit(name, folder):
+    said = " ".join(mk("review", "out", name, cwd=folder, expect=0).stdout.split())
+    assert re.match(FLAWS[name][2], said.partition("habits: 1. ")[2]), said
+    assert "the evaluator's opinion" in said and "Convenience Store" in said
+
+
+def test_a_blunder_can_be_saved_and_put_to_the_bot_again(tmp_path):
+    write_bot(tmp_path / "idle.py", "def choose_build(self, state): self.note('rest')")
+    said = mk("review", "idle.py", "--games=4", "--against=cheese", cwd=tmp_path, expect=0).stdout
+    assert "0.0% of the 4 games" in said
+    command = next(line for line in said.splitlines() if "mk-tourney replay" in line)
+    mk(*shlex.split(command)[1:], "--save", "position.json", cwd=tmp_path, expect=0)
+    asked = mk("ask", "idle.py", "position.json", cwd=tmp_path, expect=0)
+    better = re.search("Better was (`.*?`)", " ".join(said.split()))[1]
+    assert (
+        asked.stdout == "build none\n"
+        and "It notes: rest" in asked.stderr
+        and better in asked.stderr
+    )
+    (tmp_path / "position.json").write_text("[]")
+    assert "is no position" in mk("ask", "cheese", "position.json", cwd=tmp_path, expect=2).stderr
+
+
+def test_a_person_gets_a_hint(tmp_path):
+    said = mk("play", "cheese", cwd=tmp_path, input="hint\nq\n", expect=0).stdout
+    assert re.search(r"would choose `build \w+`, for a win chance of \d+%", said)
