@@ -41,14 +41,9 @@ class HeadToHead:
         return cls(names, [[details.record(name, other)[0] for other in names] for name in names])
 
 
-def details_of(
-    outcomes: Outcomes,
-    rounds: Sequence[Round],
-    wins: Iterator[Mapping[str, int]],
-    games: list[Game],
-) -> Details:
+def pairings(rounds: Sequence[Round], wins: Iterator[Mapping[str, int]]) -> list[Pairings]:
     """`wins` has each bot's wins for each table of each round, in their order."""
-    pairings = [
+    return [
         Pairings(
             [
                 {name: won.get(name, 0) for name in table}
@@ -58,10 +53,9 @@ def details_of(
         )
         for played in rounds
     ]
-    return Details(_beat(outcomes), pairings, games)
 
 
-def _beat(outcomes: Outcomes) -> dict[str, dict[str, int]]:
+def beat(outcomes: Outcomes) -> dict[str, dict[str, int]]:
     beat: defaultdict[str, defaultdict[str, int]] = defaultdict(lambda: defaultdict(int))
     for (seating, winner), games in outcomes.items():
         if winner is not None:

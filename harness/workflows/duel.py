@@ -111,14 +111,14 @@ class Duel:
         share = fmean(0.5 if winner is None else winner == 0 for winner in winners)
         return Pair((share, 1 - share), (one.luck + other.luck) / 2, forfeits)
 
-    def _count(self, name: str, fault: Forfeit) -> None:
+    def _count(self, name: str, forfeit: Forfeit) -> None:
         self.faults[name] += 1
-        self.first_faults.setdefault(name, fault)
-        self._severe[name] += fault.kind.is_severe
+        self.first_faults.setdefault(name, forfeit)
+        self._severe[name] += forfeit.kind.is_severe
         if self._severe[name] >= SEVERE_FAULTS_TO_DISQUALIFY:
             raise TourneyError(
                 f"{name} overran a limit or crashed in {self._severe[name]} games, which "
-                f"disqualifies it: {fault.message}. `mk-tourney check` shows more."
+                f"disqualifies it: {forfeit.message}. `mk-tourney check` shows more."
             )
 
 
