@@ -83,8 +83,8 @@ def make_report(run: LastRun, store: Store) -> Report:
         entries=rows,
     )
     shown.add_wins()
-    wins = map(store.wins, standings.matches)
-    details = details_of(totals.outcomes, standings.rounds, wins, shown.games)
+    rounds = pairings(standings.rounds, map(store.wins, standings.matches))
+    details = Details(beat(totals.outcomes), rounds, shown.games)
     return Report(board, details, totals.cpu_seconds_a_game(), list(shown.numbers))
 
 

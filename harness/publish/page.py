@@ -115,8 +115,8 @@ def _bot(row: Row, cpu_seconds: float | None) -> dict[str, Any]:
         "town": row.mean_town,
         "faults": row.faults,
         "firstFaults": [
-            {"replay": fault.replay, "move": fault.move, "cause": fault.cause}
-            for fault in row.first_faults
+            {"replay": forfeit.replay, "move": forfeit.move, "cause": forfeit.cause}
+            for forfeit in row.first_faults
         ],
         "traceback": row.first_faults[0].traceback if row.first_faults else "",
     }
