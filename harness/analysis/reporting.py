@@ -15,7 +15,7 @@ from mk_tourney.harness.analysis.leaderboard import (
     every_option,
 )
 from mk_tourney.harness.analysis.luck import luck_a_game, stored_luck
-from mk_tourney.harness.analysis.report import Report, details_of
+from mk_tourney.harness.analysis.report import Details, Report, beat, pairings
 from mk_tourney.harness.analysis.shown_games import ShownGames
 from mk_tourney.harness.analysis.totals import Totals
 from mk_tourney.harness.ratings import Ratings, rate
