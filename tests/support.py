@@ -161,7 +161,7 @@ def write_held_bot(file, hold):
 
 
 def stored_game(folder, replay):
-    return Results(folder).game(str(replay))
+    return Results(folder).game(str(replay))[0]
 
 
 def require(*programs):

@@ -23,7 +23,7 @@ class Commentary(NamedTuple):
 
 
 def commentary(game: Game, rules: Rules, *, evaluate: bool = True) -> Commentary:
-    """Without `evaluate` it has only the notes."""
+    """Without `evaluate`, or with a card that the evaluator does not know, it has only notes."""
     states, names = positions(game, rules), game.seating
     remarks = defaultdict(list)
     for move, note in game.notes.items():
@@ -38,11 +38,14 @@ def commentary(game: Game, rules: Rules, *, evaluate: bool = True) -> Commentary
     from mk_tourney.bots.evaluator.luck import luck_by_move
     from mk_tourney.harness.analysis.decisions import decisions
 
+    try:
+        chances = [_thousandths(win_chances(states[0]), game.forfeited_by(0))]
+    except ValueError:
+        return Commentary([], dict(remarks))
     for move, seat, _, action, best, loss in decisions(game, rules):
         if loss >= MARKED_FROM:
             cost = f'"{action}" costs {names[seat]} {100 * loss:.0f} points'
             remarks[move].append(Remark("blunder", seat, f'Blunder: {cost}; "{best}" was better.'))
-    chances = [_thousandths(win_chances(states[0]), game.forfeited_by(0))]
     priced = luck_by_move(len(names), rules, map(Action.parse, game.moves))
     for move, (luck, after) in enumerate(priced):
         out = game.forfeited_by(move + 1)

@@ -28,7 +28,7 @@ def decisions(game: Game, rules: Rules) -> Iterator[Decision]:
     search = Search(network_for(states[0]))
     for move, before in enumerate(states[:-1]):
         seat = before.active
-        if before.is_chance or len(before.legal_actions()) < 2 or seat in game.forfeited_by(move):
+        if not game.is_a_choice(move, before):
             continue
         action, best, loss = Action.parse(game.moves[move]), search.choose(before), 0.0
         if best != action:

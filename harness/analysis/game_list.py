@@ -62,7 +62,7 @@ class GameList:
     ) -> None:
         self._store, self._ratings, self._query = store, ratings, query
         self._rules = run.settings.rules
-        self.bot = query.bot and named(query.bot, run.fingerprints)
+        self.bot = None if query.bot is None else named(query.bot, run.fingerprints)
         seated = {named(name, run.fingerprints) for name in query.against} | {self.bot} - {None}
         standings = standings_of(run, store)
         matches = {(match.label, match.numbers.start): match for match in standings.matches}
@@ -114,9 +114,8 @@ class GameList:
             upset = luck = None
             if winner is not None:
                 upset = upsets[digits[winner]]
-                luck = packed_luck and round(
-                    struct.unpack_from("<f", packed_luck, 4 * winner)[0], 4
-                )
+                if packed_luck:
+                    luck = round(struct.unpack_from("<f", packed_luck, 4 * winner)[0], 4)
             out = tuple(forfeited.get(number, ()))
             yield Listed(
                 match.label,
@@ -127,7 +126,7 @@ class GameList:
                 out,
                 bool(has_moves),
                 upset,
-                luck or None,
+                luck,
             )
 
     def _upset(self, match: Match, winner: int | None) -> float | None:
@@ -145,9 +144,7 @@ class GameList:
             elif len(unpriced) == MOST_PRICED:
                 raise UsageError(
                     f"over {MOST_PRICED:,} of these games have not had their luck priced. "
-                    "Choose fewer "
-                    "with --bot and --against, or price them all with `mk-tourney run "
-                    "--rating luck`."
+                    "Choose fewer with --bot and --against."
                 )
             else:
                 unpriced.append(game)

@@ -11,7 +11,7 @@ from mk_tourney.harness.store.games import Store
 
 
 def stored_luck(store: Store, matches: Iterable[Match]) -> Luck:
-    """A game that an unfinished run has yet to price counts as it stands, with no luck."""
+    """A game that has not been priced counts as it stands, with no luck."""
     packed: defaultdict[tuple[tuple[str, ...], int | None], bytearray] = defaultdict(bytearray)
     for match in matches:
         none = bytes(4 * len(match.names))

@@ -24,6 +24,7 @@ class Review:
     """Losses are win chances, and like the coins they are sums over the games."""
 
     bot: str
+    without_moves: int = 0  # games that could not be reviewed
     games: int = 0
     wins: int = 0
     loss: float = 0.0
@@ -67,7 +68,7 @@ def review(bot: str, run: LastRun, store: Store, most_games: int) -> Review:
         raise UsageError(
             f"{games.bot} has no stored game with moves yet. Play some with `mk-tourney run`."
         )
-    found = Review(games.bot)
+    found = Review(games.bot, games.count() - len(with_moves))
     for place in Random(0).sample(with_moves, min(most_games, len(with_moves))):
         if game := store.game(*place):
             found.add(game, run.settings.rules)

@@ -109,5 +109,5 @@ def stored_game(store: Store, text: str) -> Game | None:
         return replace(game, replay=numbered.index(place) + 1 if place in numbered else 0)
     raise UsageError(
         f"game {text} was stored by version 0.1, which kept the moves of only a few. "
-        "`mk-tourney run --fresh` with the same seed plays it again."
+        "To see it, run the tournament with the same seed into another --out."
     )

@@ -11,7 +11,7 @@ import click
 
 from mk_tourney.engine import COMPILED
 from mk_tourney.harness.analysis.sprt import DEFAULT_MARGIN, DEFAULT_MAX_GAMES, DuelTest
-from mk_tourney.harness.cli.flags import playing_flags
+from mk_tourney.harness.cli.flags import RIVALS, playing_flags
 from mk_tourney.harness.entries.names import folded, told_apart
 from mk_tourney.harness.publish.columns import wrapped
 from mk_tourney.harness.records.entry import Entry
@@ -24,8 +24,8 @@ from mk_tourney.harness.settings.flags import make_settings, read_flag
 from mk_tourney.harness.workflows.discovery import Finder
 from mk_tourney.harness.workflows.duel import Duel
 
-_DEFAULT_RIVALS = "champion", "greedy", "store_rush", "cheese"  # strong, and unlike each other
-_MOST_RIVALS = len(_DEFAULT_RIVALS)
+_MOST_RIVALS = 4
+_DEFAULT_RIVALS = RIVALS[:_MOST_RIVALS]
 
 
 @click.command()

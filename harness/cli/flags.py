@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+RIVALS = "champion", "greedy", "store_rush", "cheese", "raider"  # strong, and unlike each other
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from mk_tourney.engine import Rules
 from mk_tourney.harness.analysis.replay import positions
 from mk_tourney.harness.publish.page import game_page
 from mk_tourney.harness.publish.reading import Results
@@ -29,7 +28,7 @@ from mk_tourney.harness.records.text import printable
     metavar="[FILE]",
     is_flag=False,
     flag_value="",
-    help="Write the game as a page of its own instead.  [default: game-NUMBER.html]",
+    help="Write the game as a page of its own instead.  [default: game-GAME.html]",
 )
 def command(
     folder: Path, wanted: str | None, move: int | None, save: Path | None, html: str | None
@@ -40,21 +39,22 @@ def command(
     if save and move is None:
         raise UsageError("--save writes one position: say which with --move N.")
     results = Results(folder)
-    tournament = results.board().tournament
     if wanted is None:
         games = results.details.games
         click.echo(listing(games) if games else "No game has been kept yet.")
+        if results.board().missing_games:
+            click.echo("Until the run ends, its new games may get other numbers. Ids never change.")
         return
 
-    game, rules = results.game(wanted), Rules.from_dict(tournament.rules)
+    game, rules = results.game(wanted)
     if move is not None and not 0 <= move <= len(game.moves):
         raise UsageError(f"--move must be from 0 to {len(game.moves)} in this game, not {move}.")
     if html is None:
         click.echo("\n".join(story(game, rules, move)))
     else:
-        path = Path(html or f"game-{game.replay}.html")
-        _write(path, game_page(game, tournament))
-        moment = "" if move is None else f"#replay-{game.replay}/move-{move}"
+        path = Path(html or f"game-{game.name}.html")
+        _write(path, game_page(game, results.board().tournament))
+        moment = "" if move is None else f"#replay-{game.name}/move-{move}"
         click.echo(f"Wrote {path.resolve().as_uri()}{moment}")
     if save and move is not None:
         _write(save, json.dumps(positions(game, rules)[move].to_dict(), indent=2) + "\n")

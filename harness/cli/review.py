@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from mk_tourney.harness.analysis.review import review
-from mk_tourney.harness.cli.flags import playing_flags
+from mk_tourney.harness.cli.flags import RIVALS, playing_flags
 from mk_tourney.harness.publish.reading import last_run_in
 from mk_tourney.harness.publish.terminal_review import review_text
 from mk_tourney.harness.records.errors import UsageError
@@ -20,7 +20,7 @@ from mk_tourney.harness.settings.flags import make_settings, read_flag
 from mk_tourney.harness.workflows.discovery import Finder
 from mk_tourney.harness.workflows.run import run
 
-_RIVALS = ("champion", "greedy", "store_rush", "cheese")
+_DEFAULT_RIVALS = 4
 _GAMES_TO_PLAY = 400  # about
 
 
@@ -33,7 +33,7 @@ _GAMES_TO_PLAY = 400  # about
     "--against",
     metavar="BOT",
     multiple=True,
-    help=f"A rival to play. [default: {', '.join(_RIVALS)}]",
+    help=f"A rival to play. [default: {', '.join(RIVALS[:_DEFAULT_RIVALS])}]",
 )
 @click.option("--players", metavar="N", help="Seats in the games to play. [default: 2]")
 @playing_flags
@@ -47,7 +47,8 @@ def command(
     whole_number = partial(values.whole_number, least=1, most=100_000)
     most = games and read_flag("games", games, whole_number)
     if len(arguments) == 1:
-        folder, bot = _play(arguments[0], against or _RIVALS, most or _GAMES_TO_PLAY, flags)
+        others = [rival for rival in RIVALS if rival != arguments[0].lower()][:_DEFAULT_RIVALS]
+        folder, bot = _play(arguments[0], against or others, most or _GAMES_TO_PLAY, flags)
     elif len(arguments) == 2 and not (against or any(flags.values())):
         folder, bot = Path(arguments[0]), arguments[1]
     else:

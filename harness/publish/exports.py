@@ -9,10 +9,10 @@ import msgspec
 from mk_tourney.engine import Rules
 from mk_tourney.harness.analysis.game_list import Listed
 from mk_tourney.harness.analysis.replay import positions
+from mk_tourney.harness.publish.scrub import scrubbed_game
 from mk_tourney.harness.publish.spreadsheet import csv_text
 from mk_tourney.harness.records.errors import UsageError
 from mk_tourney.harness.records.games import Game
-from mk_tourney.harness.records.text import printable
 
 _ROWS_AT_ONCE = 20_000
 
@@ -42,17 +42,13 @@ DECISION_COLUMNS: dict[str, type] = {
 def decision_rows(
     games: Iterable[Game], rules: Rules, bot: str | None
 ) -> Iterator[Sequence[object]]:
-    for game in games:
+    for game in map(scrubbed_game, games):
         for move, state in enumerate(positions(game, rules)[:-1]):
-            seat, legal = state.active, state.legal_actions()
-            is_a_choice = (
-                not state.is_chance and len(legal) > 1 and seat not in game.forfeited_by(move)
-            )
-            if is_a_choice and bot in (None, game.seating[seat]):
+            seat = state.active
+            if game.is_a_choice(move, state) and bot in (None, game.seating[seat]):
                 where = game.id, move, state.turn, seat, game.seating[seat], state.decision
-                choice = game.moves[move], list(map(str, legal)), state.to_dict()
-                note = game.notes.get(move)
-                yield *where, *choice, note and printable(note), seat == game.winner
+                choice = game.moves[move], list(map(str, state.legal_actions())), state.to_dict()
+                yield *where, *choice, game.notes.get(move), seat == game.winner
 
 
 def write_jsonl(

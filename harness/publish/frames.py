@@ -17,7 +17,7 @@ def packed_game(game: Game, rules: Rules) -> dict[str, Any]:
     """Return what the page lists of a game, and its frames, deflated and in base64."""
     packed = json.dumps(frames(game, rules), separators=(",", ":")).encode()
     return {
-        "number": game.replay,
+        "number": game.replay or game.id,
         "id": game.id,
         "seating": game.seating,
         "winner": game.winner,

@@ -16,7 +16,7 @@ from mk_tourney.harness.analysis.shown_games import stored_game
 from mk_tourney.harness.publish.folder import check_folder
 from mk_tourney.harness.publish.json_files import NewerFormat, from_json
 from mk_tourney.harness.publish.outputs import BOARD_FILE, DETAILS_FILE, OUTPUTS, public_files
-from mk_tourney.harness.publish.scrub import scrubbed
+from mk_tourney.harness.publish.scrub import scrubbed, scrubbed_game
 from mk_tourney.harness.records.errors import UsageError
 from mk_tourney.harness.records.games import STORE_NAME, Game
 from mk_tourney.harness.store.folder import read_store
@@ -34,11 +34,14 @@ class Results:
     def __init__(self, folder: Path) -> None:
         require_folder(folder)
         self._folder = folder
-        self._report: Report | None = None
-        if (folder / STORE_NAME).is_file():
-            from mk_tourney.harness.analysis.reporting import read_report  # brings in numpy
 
-            self._report = read_report(folder)
+    @cached_property
+    def _report(self) -> Report | None:
+        if not (self._folder / STORE_NAME).is_file():
+            return None
+        from mk_tourney.harness.analysis.reporting import read_report  # brings in numpy
+
+        return read_report(self._folder)
 
     @property
     def exists(self) -> bool:
@@ -65,16 +68,15 @@ class Results:
         games = [replace(g, replay=g.replay or at) for at, g in enumerate(details.games, start=1)]
         return replace(details, games=games)
 
-    def game(self, text: str) -> Game:
-        """Return the game with this number or id."""
-        for game in self.details.games:
-            if text and text in (str(game.replay), game.id):
-                return game
-        if self._report is not None:
+    def game(self, text: str) -> tuple[Game, Rules]:
+        """Return the game with this number or id. From a store, that takes no report."""
+        if (self._folder / STORE_NAME).is_file():
             with read_store(self._folder / STORE_NAME, checks_pages=False) as store:
                 if stored := stored_game(store, text):
-                    alone = replace(self._report, details=Details({}, games=[stored]))
-                    return scrubbed(alone).details.games[0]
+                    return scrubbed_game(stored), store.rules
+        for game in self.details.games:
+            if text and text in (game.name, game.id):
+                return game, Rules.from_dict(self.board().tournament.rules)
         raise UsageError(
             f"there is no game {text} in {self._folder}. Give a number or an id: "
             f"`mk-tourney {'games' if self._report else 'replay'} {self._folder}` lists games."

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from mk_tourney.harness.analysis.report import Report
 from mk_tourney.harness.records.faults import Forfeit
+from mk_tourney.harness.records.games import Game
 from mk_tourney.harness.records.text import printable
 
 _NAME_LENGTH = 64  # a file that failed to load is listed under its stem, whatever that is
@@ -32,31 +33,34 @@ def scrubbed(report: Report, *, keep_paths: bool = False) -> Report:
     """Only the organiser's terminal may keep paths."""
     scrub: Callable[[str], str] = str if keep_paths else without_paths
 
-    def forfeit(shown: _Forfeit) -> _Forfeit:
-        message = one_line(scrub(shown.message), _MESSAGE_LENGTH)
-        traceback = last_lines(scrub(shown.traceback), _TRACEBACK_LENGTH)
-        return replace(shown, message=message, traceback=traceback)
-
     entries = [
         replace(
             row,
             name=one_line(row.name, _NAME_LENGTH),
             reason=row.reason and one_line(scrub(row.reason), _MESSAGE_LENGTH),
             description=one_line(scrub(row.description), _DESCRIPTION_LENGTH),
-            first_faults=[forfeit(shown) for shown in row.first_faults],
+            first_faults=[_forfeit(shown, scrub) for shown in row.first_faults],
         )
         for row in report.board.entries
     ]
-    games = [
-        replace(
-            game,
-            faults=tuple(map(forfeit, game.faults)),
-            notes={at: one_line(scrub(note), _MESSAGE_LENGTH) for at, note in game.notes.items()},
-        )
-        for game in report.details.games
-    ]
+    games = [scrubbed_game(game, keep_paths=keep_paths) for game in report.details.games]
     board, details = replace(report.board, entries=entries), replace(report.details, games=games)
     return replace(report, board=board, details=details)
+
+
+def scrubbed_game(game: Game, *, keep_paths: bool = False) -> Game:
+    scrub: Callable[[str], str] = str if keep_paths else without_paths
+    return replace(
+        game,
+        faults=tuple(_forfeit(forfeit, scrub) for forfeit in game.faults),
+        notes={at: one_line(scrub(note), _MESSAGE_LENGTH) for at, note in game.notes.items()},
+    )
+
+
+def _forfeit(shown: _Forfeit, scrub: Callable[[str], str]) -> _Forfeit:
+    message = one_line(scrub(shown.message), _MESSAGE_LENGTH)
+    traceback = last_lines(scrub(shown.traceback), _TRACEBACK_LENGTH)
+    return replace(shown, message=message, traceback=traceback)
 
 
 def without_paths(text: str) -> str:

@@ -35,8 +35,8 @@ def story(game: Game, rules: Rules, until: int | None = None) -> Iterator[str]:
     made = len(game.moves) if until is None else until
     chances, remarks = commentary(game, rules)
     replayed = [step for step in steps(game, rules, also=remarks) if step.moves_made <= made]
-    yield f"Game {game.replay}"
-    if game.id:
+    yield f"Game {game.name}"
+    if game.id and game.replay:
         yield wrapped(f"Id: {game.id}")
     yield wrapped(f"{' vs '.join(names)}, in seat order.")
     for step in replayed:
@@ -54,7 +54,7 @@ def story(game: Game, rules: Rules, until: int | None = None) -> Iterator[str]:
                 yield from (f"    {line}" for line in printable(step.forfeit.traceback).split("\n"))
         purses = (f"{names[town.seat]} {town.coins:,}" for town in told[-1].after.towns)
         yield _indented(f"Coins: {', '.join(purses)}")
-        yield _indented(_win_chances(names, chances[told[-1].moves_made]))
+        yield from _win_chances(names, chances, told[-1].moves_made)
 
     last = positions(game, rules)[made]
     if made == len(game.moves):
@@ -68,15 +68,16 @@ def story(game: Game, rules: Rules, until: int | None = None) -> Iterator[str]:
     seats = ", ".join(f"seat {seat} is {name}" for seat, name in enumerate(names))
     yield "\n" + wrapped(f"After {counted(made, 'move')}; {seats}:")
     yield str(last)
-    yield _indented(_win_chances(names, chances[made]))
+    yield from _win_chances(names, chances, made)
     for move in game.moves[made : made + 1]:
         yield _indented(f"Next move: {move}")
         yield from (_indented(remark.text) for remark in remarks.get(made, ()))
 
 
-def _win_chances(names: Sequence[str], chances: Sequence[int]) -> str:
-    shares = (f"{name} {percent(chances[seat], 1000)}" for seat, name in enumerate(names))
-    return f"Win chance: {', '.join(shares)}"
+def _win_chances(names: Sequence[str], chances: list[list[int]], moves: int) -> Iterator[str]:
+    if chances:
+        shares = (f"{name} {percent(chances[moves][at], 1000)}" for at, name in enumerate(names))
+        yield _indented(f"Win chance: {', '.join(shares)}")
 
 
 def _indented(line: str) -> str:

@@ -21,6 +21,8 @@ def review_text(review: Review, folder: Path) -> str:
         f"choices threw away {_points(review.loss / games)} of win chance a game, and a rival's "
         f"{_points(review.rivals_loss / games)}."
     )
+    if review.without_moves:
+        summary += f" Version 0.1 stored {review.without_moves:,} more without their moves."
     caution = (
         "This is the evaluator's opinion, which can be wrong, most of all about a plan that it has "
         "never seen. Test each change with `mk-tourney duel`."

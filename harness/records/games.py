@@ -48,6 +48,16 @@ class Game:
     replay: int = 0  # its number in the tournament, from 1; the numbers shown may have gaps
     notes: dict[int, str] = field(default_factory=dict)  # by the index of the move they came with
 
+    @property
+    def name(self) -> str:
+        """What to call it: only the games that a report has shown have a number."""
+        return str(self.replay or self.id)
+
+    def is_a_choice(self, move: int, before: State) -> bool:
+        """Say whether a bot picked that move from several."""
+        has_several = not before.is_chance and len(before.legal_actions()) > 1
+        return has_several and before.active not in self.forfeited_by(move)
+
     def forfeited_by(self, moves: int) -> set[int]:
         """Return the seats that were out once that many moves had been made."""
         return {forfeit.seat for forfeit in self.faults if forfeit.move <= moves}

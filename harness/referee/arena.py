@@ -128,12 +128,12 @@ class Arena(contextlib.AbstractContextManager["Arena"]):
         } - self._warms_up.keys()
         played = [part._replace(result=BatchResult()) for part in group]
         culprit = play_in_step(played, players)
-        late = {
-            part.batch.bots[index].name
+        faults = [
+            (part.batch.bots[index].name, forfeit.kind)
             for part in played
             for _, index, forfeit in part.result.forfeits_by_bot()
-            if forfeit.kind == FaultKind.TIMEOUT
-        }
+        ]
+        late = {name for name, kind in faults if kind == FaultKind.TIMEOUT}
         if culprit or late & untried:
             # Each only once: else a bot could fail whenever its games went badly, for a second try.
             self.played_singly |= {culprit.name} if culprit else set()
@@ -149,6 +149,8 @@ class Arena(contextlib.AbstractContextManager["Arena"]):
         for bot, player in players.items():
             self._seconds_a_game[bot.name] = player.cpu_used / games[bot.name]
             player.rest()
+        for name, _ in faults:  # it may be about to go out, so its next game is played alone
+            self._seconds_a_game.pop(name, None)
         return True
 
     def _warm_up(self, bot: Entry, player: Player, like: Batch) -> None:

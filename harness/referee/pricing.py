@@ -13,7 +13,7 @@ def evaluator_for(seats: int, rules: Rules, way_out: str) -> str:
     try:
         price(evaluator_id(), seats, rules, [])
     except ValueError as error:
-        raise UsageError(f"cannot take luck out: {error}. Use {way_out}.") from None
+        raise UsageError(f"{error}. Use {way_out}.") from None
     return evaluator_id()
 
 

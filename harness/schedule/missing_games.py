@@ -52,8 +52,8 @@ class MissingGames:
         return evaluator_for(self.settings.players, self.settings.rules, "--rating batch")
 
     def _catch_up_on_luck(self, matches: Iterable[Match]) -> None:
-        """Price the stored games. Those that version 0.1 stored without moves are played again."""
-        without_moves = []
+        """Price the stored games, as far as they have their moves."""
+        without_moves = 0
         for match in matches:
             luck = {}
             for number in self.store.unpriced(match, self._evaluator):
@@ -63,11 +63,14 @@ class MissingGames:
                         self._evaluator, len(match.names), self.settings.rules, moves
                     )
                 else:
-                    without_moves.append((match, number))
+                    without_moves += 1
             if luck:
                 self.store.add_luck(match, self._evaluator, luck)
-        if again := self.store.forget_games(without_moves):
-            self.progress.say(f"Playing {counted(again, 'game')} again, to price the luck.")
+        if without_moves:
+            self.progress.warn(
+                f"version 0.1 stored {counted(without_moves, 'game')} without moves, so their luck "
+                "is left in. A run into another --out prices every game."
+            )
 
     def _jobs(self, matches: Mapping[int, Match]) -> Iterator[Job]:
         rules, evaluator = self.settings.rules, self._evaluator

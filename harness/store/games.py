@@ -131,7 +131,7 @@ class Store:
             )
             names = tuple(names_in(label)[int(bot)] for bot in seating)
             moves = (
-                unpack(len(names), self._rules, packed)
+                unpack(len(names), self.rules, packed)
                 if packed
                 else zlib.decompress(actions).decode().splitlines()
             )
@@ -171,7 +171,7 @@ class Store:
         return map(Found._make, self._select(FOUND_COLUMNS, match, rest))
 
     @cached_property
-    def _rules(self) -> Rules:
+    def rules(self) -> Rules:
         return Rules.from_dict(self.meta("identity")["rules"])
 
     def confinement(self, labels: Iterable[str]) -> Confinement | None:
@@ -207,10 +207,6 @@ class Store:
         with self._database:
             self._put_luck(self._ids[match.label], evaluator, luck)
 
-    def forget_games(self, games: Iterable[tuple[Match, int]]) -> int:
-        """Drop games by their numbers. Return how many."""
-        return self._drop({(self._ids[match.label], number) for match, number in games})
-
     def forget_forfeits(self, unless_under: Limits | None) -> int:
         """Drop the games with a fault, but not those played under some limits. Return how many."""
         limits = _spelt(unless_under) if unless_under else None
@@ -222,9 +218,7 @@ class Store:
         return self._forget(games, " ".join(sorted(layers)))
 
     def _forget(self, games: str, value: str | None) -> int:
-        return self._drop(set(self._database.execute(games, [value]).fetchall()))
-
-    def _drop(self, doomed: set[tuple[int, int]]) -> int:
+        doomed = set(self._database.execute(games, [value]).fetchall())
         with self._database:
             for sql_table in "games", "moves", "faults", "luck", "notes":
                 self._database.executemany(

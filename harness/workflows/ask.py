@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from mk_tourney.engine import State
+from mk_tourney.engine import TURN_LIMIT, State
 from mk_tourney.harness.hosts.player import Player
 from mk_tourney.harness.records.entry import Entry
 from mk_tourney.harness.records.errors import TourneyError, UsageError
@@ -27,6 +27,8 @@ def read_position(file: Path) -> State:
         raise UsageError(
             f"{file} is no position: {error}. `mk-tourney replay --save` writes one."
         ) from None
+    if state.turn > TURN_LIMIT:
+        raise UsageError(f"{file} is past turn {TURN_LIMIT:,}, where games end. Lower its `turn`.")
     if state.is_over or state.is_chance or len(state.legal_actions()) < 2:
         raise UsageError(
             f"nobody has a choice to make in {file}. Save the position at another move."

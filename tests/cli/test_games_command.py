@@ -98,3 +98,10 @@ def test_a_program_leaves_a_note_after_its_action(tmp_path):
 )
 def test_wrong_usage(flags, message, played):
     assert message in mk("games", "out", flags, cwd=played[0], expect=2).stderr
+
+
+def test_a_game_without_a_number_goes_by_its_id(played):
+    name = games(played, "--bot=cheese", "--against=raider")[-1]["id"]
+    assert mk("replay", "out", name, cwd=played[0], expect=0).stdout.startswith(f"Game {name}\n")
+    mk("replay", "out", name, "--html", cwd=played[0], expect=0)
+    assert f"<h1>Game {name}</h1>" in (played[0] / f"game-{name}.html").read_text()

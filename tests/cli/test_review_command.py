@@ -1,10 +1,13 @@
 """`mk-tourney review` finds a flaw that was planted in a good bot, and `ask` repeats it."""
 
+import json
 import re
 import shlex
 
 import pytest
 from support import mk, run, write_bot
+
+from mk_tourney.engine import Action, State
 
 FLAWED = """
 from mk_tourney.bots import Action
@@ -65,3 +68,18 @@ def test_a_blunder_can_be_saved_and_put_to_the_bot_again(tmp_path):
 def test_a_person_gets_a_hint(tmp_path):
     said = mk("play", "cheese", cwd=tmp_path, input="hint\nq\n", expect=0).stdout
     assert re.search(r"would choose `build \w+`, for a win chance of \d+%", said)
+
+
+def test_a_house_bot_is_reviewed_against_four_others(tmp_path):
+    flags = "--players=5", "--expansion=harbor", "--games=5"
+    assert "of the 5 games" in mk("review", "cheese", *flags, cwd=tmp_path, expect=0).stdout
+
+
+def test_a_position_past_the_turn_limit_is_refused_and_a_note_stays_one_line(tmp_path):
+    state = State(2)
+    for move in "roll 1", "dice 1":
+        state.apply(Action.parse(move))
+    write_bot(tmp_path / "sly.py", r"def choose_build(self, state): self.note('a\nb')")
+    for turn, code, said in (1, 0, "It notes: a b\n"), (5000, 2, "past turn 1,000"):
+        (tmp_path / "p.json").write_text(json.dumps(state.to_dict() | {"turn": turn}))
+        assert said in mk("ask", "sly.py", "p.json", cwd=tmp_path, expect=code).stderr

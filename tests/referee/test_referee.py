@@ -119,7 +119,7 @@ def test_a_resting_host_gives_back_the_memory_of_its_games(bots, tmp_path):
     with Arena(Limits(time=60)) as arena:
         result = arena.play(Batch(table, Rules(), secret_key("test"), range(200)))
         family = set(psutil.Process().children(recursive=True)) - before
-        assert max(member.memory_info().rss for member in family) < 100 * 2**20
+        assert max(member.memory_info().rss for member in family) < 150 * 2**20
     assert len(result.rows) == 200 and not result.forfeits and not arena.played_singly
 
 

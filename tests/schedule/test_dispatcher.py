@@ -47,4 +47,4 @@ def test_nothing_past_a_disqualification_is_handed_out(tmp_path):
     forfeits = ForfeitCounter(format, ["exception"])
     games = played(1, jobs_for(bots, 50, 4), 200, forfeits)
     assert forfeits.horizon == Place(2, 2)  # the eleventh of 200 games
-    assert len(games) == 12
+    assert len(games) == 11

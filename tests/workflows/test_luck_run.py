@@ -51,7 +51,7 @@ def test_a_folder_that_changes_to_luck_gives_a_fresh_runs_result(schedule, tmp_p
     assert fresh["clumsy"]["faults"] and fresh["clumsy"]["status"] == "ranked"
     run(*field, cwd=tmp_path)
     changed = run(*field, *LUCK, "--workers", 3, cwd=tmp_path)
-    assert "again, to price the luck" in changed.stderr
+    assert changed.played == 0
     assert changed.document == fresh.document
 
 
@@ -59,10 +59,11 @@ def test_a_store_of_format_1_is_priced_and_so_are_another_evaluators_games(tmp_p
     out = shutil.copytree(CHECKOUT / "tests" / "store" / "store-v1", tmp_path / "out")
     field = out / "field", "--games", 4, *LUCK
     first = run(*field, cwd=tmp_path)
-    assert first.document == run(*field, cwd=tmp_path, out="fresh").document
+    assert first.played == 0 and "stored 6 games without moves" in first.stderr
+    assert all(entry["luck"] for entry in first.entries)
     query(out, "UPDATE luck SET evaluator = 'old', by_seat = zeroblob(8) WHERE number = 0")
     again = run(*field, cwd=tmp_path)
-    assert (again.played, again.document) == (3, first.document)
+    assert (again.played, again.document) == (0, first.document)
 
     query(out, "DELETE FROM luck WHERE number = 0")  # as a run that is killed may leave it
     read = mk("leaderboard", out, "--format=json", cwd=tmp_path, expect=0).stdout
