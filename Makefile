@@ -31,7 +31,7 @@ test-interpreted: dev  ## test the build that needs no C compiler
 test-install: dev  ## install from a wheel, an sdist and git, and play from each
 	$(BIN)/pytest -q -m install $(ARGS)
 
-test-slow: dev  ## the tests that wait for hangs, clusters and compilers
+test-slow: dev  ## the tests that wait for hangs, clusters, compilers or many runs
 	$(PYTEST) -m slow $(ARGS)
 
 test-libraries:  ## play entries that use PyTorch, numba, scikit-learn and the like

@@ -28,6 +28,7 @@ _LOOK_EVERY = 0.02  # seconds
 _LOOKS_A_DISK_CHECK = 10
 _CPU_TO_GROW = 0.002  # seconds; in less, a host cannot have taken much more memory
 _LAST_BREATH = 1.0  # seconds for a host to write its stack, or to finish exiting
+_REST_OF_STACK = 0.1  # seconds: it comes in many small writes, perhaps on a crowded core
 _CHUNK = 1 << 16
 _LAST_OUTPUT = 2000  # bytes
 
@@ -217,7 +218,7 @@ class HostProcess:
         """End a host that is still running, after asking where it is."""
         self._signal(startup.DUMP_SIGNAL)
         if _is_readable(self._stack, _LAST_BREATH):
-            time.sleep(_LOOK_EVERY)  # the stack comes in many small writes
+            time.sleep(_REST_OF_STACK)
         self.end()
         return self._with_stack(kind, message)
 

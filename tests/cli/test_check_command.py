@@ -76,6 +76,7 @@ def test_a_good_bot_passes_with_its_figures(tmp_path):
     assert int(report.partition("Wins ")[2].partition("%")[0]) > 80
 
 
+@pytest.mark.slow
 def test_a_failure_is_shown_and_its_command_repeats_it(tmp_path):
     write_bot(tmp_path / "a trader.py", FAILS_ON_A_SWAP)
     report = mk("check", "a trader.py", "--seed", "two words", cwd=tmp_path, expect=1).stdout

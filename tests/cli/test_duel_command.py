@@ -27,6 +27,7 @@ def test_one_seed_gives_one_result_however_it_is_played(tmp_path):
     assert duel("cheese.py", "store_rush", cwd=tmp_path) == result
 
 
+@pytest.mark.slow
 def test_no_luck_is_the_plain_test_and_needs_more_games(tmp_path):
     plain = duel("greedy", "store_rush", "--no-luck", cwd=tmp_path)
     assert (plain["games"], plain["win_rate"], plain["interval"]) == (544, 0.5515, [0.522, 0.581])
@@ -40,6 +41,7 @@ def test_no_luck_is_the_plain_test_and_needs_more_games(tmp_path):
     assert priced["score"] != priced["win_rate"]
 
 
+@pytest.mark.slow
 def test_each_bot_plays_the_same_rivals_on_the_same_dice(tmp_path):
     table = "--rival", "cheese", "--players", 3
     twins = duel("cheese", "cheese", *table, cwd=tmp_path)

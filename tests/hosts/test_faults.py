@@ -107,6 +107,7 @@ def test_faults_on_import(undisturbed, tmp_path):
     [("--format", "swiss"), ("--players", 3, "--max-games", 60), ("--trusted", "--players", 4)],
     ids=["swiss", "sampled", "trusted"],
 )
+@pytest.mark.slow
 def test_the_schedule_is_made_again_without_the_disqualified(settings, tmp_path):
     field = ("cheese", "raider", "gambler", "furniture", "store_rush", "--games", 12, *settings)
     faulty = FAULTY / "exception.py", FAULTY / "sys_exit.py"
@@ -133,6 +134,7 @@ def test_rare_exceptions_forfeit_only_their_games(tmp_path):
     assert state.winner == game.winner
 
 
+@pytest.mark.slow
 def test_a_crash_forfeits_one_game_of_its_batch_and_a_higher_limit_replays_it(tmp_path):
     # A game is known by its first random number. Which one crashes is outside the fingerprint.
     body = """
@@ -160,6 +162,7 @@ def test_a_crash_forfeits_one_game_of_its_batch_and_a_higher_limit_replays_it(tm
     assert query(tmp_path / "out", "SELECT count(*) FROM faults") == [(0,)]
 
 
+@pytest.mark.slow
 def test_a_slow_bot_and_a_slow_import_forfeit_nothing_on_a_crowded_machine(tmp_path):
     burn = """
         import time
@@ -206,6 +209,7 @@ def test_a_trusted_bot_that_kills_its_worker_ends_the_run_with_a_message(tmp_pat
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_faults_against_a_bot_that_is_disqualified_count_for_nobody(tmp_path):
     body = "def decide(self, state): return state.turn / 0 if {when} else super().decide(state)"
     idle = "state.turn > 40 and state.opponents[0].cards.total() == 2"

@@ -140,6 +140,7 @@ def test_a_build_runs_once_in_the_sandbox_on_a_copy(tmp_path):
     assert len(logs) == 1 and secret.read_text() == "private" and not (folder / "built.js").exists()
 
 
+@pytest.mark.slow
 def test_five_languages_in_one_tournament(tmp_path):
     languages = [language for language, program in RUNTIMES.items() if shutil.which(program)]
     require("node", "cc")

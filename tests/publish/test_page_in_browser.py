@@ -175,6 +175,7 @@ def test_long_names_fit_a_small_phone(page, visit):
     assert max(link.evaluate(cut_off) for link in page.locator("#matrix .link").all()) <= 2
 
 
+@pytest.mark.slow
 def test_500_bots_are_searchable_and_the_heat_map_pages(page, visit):
     bots = {f"bot{at:03}": samples.house_bot("cheese") for at in range(500)}
     report = samples.report_of(bots, games=2, rounds=1)

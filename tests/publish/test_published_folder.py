@@ -177,6 +177,7 @@ write_files({"README.md": bytes(1000)}, pathlib.Path(sys.argv[1]))
     assert len({os.lstat(path).st_mode for path in tmp_path.iterdir()}) == 1
 
 
+@pytest.mark.slow
 def test_a_dozen_bots_with_endless_games_stay_under_2_mb(tmp_path):
     bots = {f"miser{at}": samples.Miser for at in range(4)}
     endless = samples.play(bots, tuple(bots), 0, samples.EVERYTHING)[0]

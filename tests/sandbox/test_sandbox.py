@@ -112,6 +112,7 @@ def test_the_store_may_not_lie_in_a_bots_folder(tmp_path):
     assert "could read the seed" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_missing_layer_warns_once_and_is_recorded_or_refused(tmp_path):
     require_sandbox()
     (tmp_path / "old").mkdir()
@@ -148,6 +149,7 @@ def test_printing_goes_to_a_capped_log(mode, tmp_path):
     assert board["noisy"]["faults"] == 0
 
 
+@pytest.mark.slow
 def test_global_generators_and_hash_order_repeat(tmp_path):
     body = """
         def decide(self, state):

@@ -28,6 +28,7 @@ def reasons_in(field):
     return {entry.name: entry.fault.message for entry in field if entry.fault}
 
 
+@pytest.mark.slow
 def test_plugins_house_and_submitted_bots_are_listed(tmp_path):
     offer = "@hookimpl\ndef mk_tourney_bots():\n    return [Fine]\n"
     fine = 'class Fine(Bot):\n    """Does \x1b[31mfine."""\n    name = "{}"\n'

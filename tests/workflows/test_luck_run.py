@@ -39,6 +39,7 @@ def test_a_bots_luck_is_the_mean_over_its_games(tmp_path):
 
 
 @pytest.mark.parametrize("schedule", [("--format", "swiss"), ("--players", 3)])
+@pytest.mark.slow
 def test_a_folder_that_changes_to_luck_gives_a_fresh_runs_result(schedule, tmp_path):
     body = """
         def choose_build(self, state):

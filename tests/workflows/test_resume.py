@@ -159,6 +159,7 @@ def test_a_lowered_limit_is_not_claimed_for_older_games(tmp_path):
     assert "Spring &lt;Cup&gt;" in (tmp_path / "out" / "index.html").read_text()
 
 
+@pytest.mark.slow
 def test_the_stated_limits_are_those_of_the_games_that_count(tmp_path):
     def stated(*arguments):
         tournament = run(*arguments, "--games", 2, cwd=tmp_path).document["tournament"]
