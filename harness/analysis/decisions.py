@@ -25,11 +25,12 @@ def decisions(game: Game, rules: Rules) -> Iterator[Decision]:
     Actions are compared before their dice land, as an average over the dice, so luck plays no part.
     """
     states = positions(game, rules)
-    search = Search(network_for(states[0]))
+    searches = [_search_for(states[0], seat) for seat in range(len(game.seating))]
     for move, before in enumerate(states[:-1]):
         seat = before.active
         if not game.is_a_choice(move, before):
             continue
+        search = searches[seat]
         action, best, loss = Action.parse(game.moves[move]), search.choose(before), 0.0
         if best != action:
             instead = before.copy()
@@ -41,10 +42,19 @@ def decisions(game: Game, rules: Rules) -> Iterator[Decision]:
 def advice(state: State) -> str:
     """Say in a sentence what the evaluator would do."""
     try:
-        search = Search(network_for(state))
+        search = _search_for(state, state.active)
         after = state.copy()
         after.apply(best := search.choose(state))
     except ValueError as error:
         return f"The evaluator has no opinion: {error}."
     chance = search.win_chances(after)[state.active]
     return f"The evaluator would choose `{best}`, for a win chance of {chance:.0%}."
+
+
+def _search_for(state: State, seat: int) -> Search:
+    """Tell the network that this seat plays well from here on.
+
+    An onlooker's chances also guess at the players' skill from their towns, and so would blame a
+    move for looking like a weak bot's.
+    """
+    return Search(network_for(state), seat)
