@@ -33,11 +33,14 @@ class Source:
         """
         >>> Source("python", "", "", student=("Ada King", "4711")).anonymous("king_ada.py, 4711")
         '*.py, *'
+        >>> Source("python", "", "", student=("Ada King",)).anonymous("king_bot.py: no parking")
+        '*_bot.py: no parking'
         """
         names = [re.findall(r"[^\W_]+", name) for name in self.student if len(name) > 3]
         forms = [
             r"[\W_]{0,2}".join(order) for words in names for order in (words, words[::-1]) if words
         ]
+        forms += [word for words in names for word in words if len(word) > 3]
         pattern = rf"(?<![^\W_])(?:{'|'.join(forms)})(?![^\W_])"
         return (
             re.sub(pattern, "*", unicodedata.normalize("NFC", text), flags=re.I) if forms else text
