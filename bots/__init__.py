@@ -3,6 +3,7 @@
 from mk_tourney.bots.bot import Bot
 from mk_tourney.bots.evaluation import batch_win_chances, win_chances
 from mk_tourney.bots.hooks import hookimpl
+from mk_tourney.bots.parameters import parameter
 from mk_tourney.engine import CARDS, LANDMARKS, Action, Rules, ShoppingList, State, Town
 
 __all__ = [
@@ -16,5 +17,6 @@ __all__ = [
     "Town",
     "batch_win_chances",
     "hookimpl",
+    "parameter",
     "win_chances",
 ]

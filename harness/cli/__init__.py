@@ -19,6 +19,7 @@ _COMMANDS = {
     "cards": "Print every card and landmark as JSON.",
     "check": "Test a bot as a submission is tested.",
     "duel": "Find out which of two bots is stronger.",
+    "tune": "Search a bot's parameters for the strongest values.",
     "play": "Play against bots in the terminal.",
     "leaderboard": "Print or export a tournament's results, without playing.",
     "games": "List, filter or export a tournament's games.",

@@ -22,7 +22,7 @@ from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.settings import values
 from mk_tourney.harness.settings.flags import make_settings, read_flag
 from mk_tourney.harness.workflows.discovery import Finder
-from mk_tourney.harness.workflows.duel import Duel
+from mk_tourney.harness.workflows.duel import Duel, numbered
 
 _MOST_RIVALS = 4
 _DEFAULT_RIVALS = RIVALS[:_MOST_RIVALS]
@@ -87,7 +87,7 @@ def command(
         rivals = [finder.one(name) for name in rival_names]
         if not settings.trusted:
             progress.warn_of_sandbox(finder.layers)
-        duel = Duel((first, second), _numbered(rivals), settings.with_a_seed(), evaluator, test)
+        duel = Duel((first, second), numbered(rivals), settings.with_a_seed(), evaluator, test)
         if not settings.seed:
             progress.say(f"Seed: {duel.settings.seed}")
         try:
@@ -95,10 +95,8 @@ def command(
         except KeyboardInterrupt as interrupt:
             interrupt.add_note(f"So far {first.name} {_record(duel)}.")
             raise
-    for name, fault in duel.first_faults.items():
-        progress.warn(
-            f"{name} forfeited {counted(duel.faults[name], 'game')}. The first: {fault.cause}"
-        )
+    for warning in duel.forfeits.warnings():
+        progress.warn(warning)
     names = [rival.name for rival in rivals]
     click.echo(json.dumps(_document(duel, names)) if as_json else wrapped(_verdict(duel, names)))
 
@@ -109,14 +107,6 @@ def _named_apart(bots: Sequence[Entry], arguments: Sequence[str]) -> list[Entry]
         return list(bots)
     names = told_apart(arguments)
     return [dataclasses.replace(bot, name=name) for bot, name in zip(bots, names, strict=True)]
-
-
-def _numbered(rivals: Sequence[Entry]) -> list[Entry]:
-    """A rival may sit twice, or be one of the two bots."""
-    return [
-        dataclasses.replace(rival, name=f"{rival.name} (rival {number})")
-        for number, rival in enumerate(rivals, 1)
-    ]
 
 
 def _rival_names(named: Sequence[str], seats: int) -> Sequence[str]:
@@ -184,7 +174,7 @@ def _document(duel: Duel, rivals: Sequence[str]) -> dict[str, Any]:
         "bots": names,
         "win_rate": win_rate,
         "interval": interval,
-        "faults": [duel.faults[name] for name in names],
+        "faults": [duel.forfeits.counts[name] for name in names],
         "other_win_rate": other_win_rate,
         "score": score,
         "score_interval": score_interval,

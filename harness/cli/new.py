@@ -12,7 +12,7 @@ from mk_tourney.harness.entries.sources import SUBMITTED
 from mk_tourney.harness.records.errors import UsageError
 
 _SOURCES = {"javascript": "bot.js", "java": "Bot.java", "rust": "bot.rs", "c": "bot.c"}
-_TAKEN_IN_TEMPLATE = ("Bot", "PLAN", "ShoppingList", "State")
+_TAKEN_IN_TEMPLATE = ("Bot", "ShoppingList", "State")
 
 
 @click.command("new")

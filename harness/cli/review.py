@@ -10,6 +10,7 @@ import click
 
 from mk_tourney.harness.analysis.review import review
 from mk_tourney.harness.cli.flags import RIVALS, playing_flags
+from mk_tourney.harness.entries.names import file_name
 from mk_tourney.harness.publish.reading import last_run_in
 from mk_tourney.harness.publish.terminal_review import review_text
 from mk_tourney.harness.records.errors import UsageError
@@ -70,8 +71,8 @@ def _play(
     settings = make_settings({**flags, "bots": [argument, *rivals]})
     with Finder(settings.limits) as finder:
         own, field = finder.one(argument), finder.field(settings.bots)
-    name = next(bot.name for bot in field if bot.source == own.source)
+    name = next(bot.name for bot in field if (bot.source, bot.values) == (own.source, own.values))
     tables = math.comb(len(field) - 1, settings.players - 1)
-    out = settings.out.with_name(f"review-{name}-{settings.out.name}")
+    out = settings.out.with_name(f"review-{file_name(name)}-{settings.out.name}")
     run(replace(settings, out=out, games=max(1, games // max(1, tables))), Progress())
     return out, name

@@ -3,6 +3,7 @@
 import click
 
 from mk_tourney.harness.cli.flags import names_flag, playing_flags, switch
+from mk_tourney.harness.cli.terminal import outlive_the_terminal
 
 
 @click.command()
@@ -38,6 +39,7 @@ def command(**flags: object) -> None:
     from mk_tourney.harness.publish.terminal import board_text
     from mk_tourney.harness.workflows.run import TooFewLeft, run
 
+    outlive_the_terminal()
     progress = Progress()
     try:
         report = run(settings, progress)

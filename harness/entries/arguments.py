@@ -1,5 +1,6 @@
 """What a BOT argument stands for, if it is a path."""
 
+import os
 from pathlib import Path
 
 from mk_tourney.engine.errors import did_you_mean
@@ -11,6 +12,7 @@ from mk_tourney.harness.entries.names import folded, house_names, name_problem
 from mk_tourney.harness.entries.reader import Reader
 from mk_tourney.harness.entries.sources import SUBMITTED
 from mk_tourney.harness.entries.submission import Submission
+from mk_tourney.harness.entries.variants import split_variant
 from mk_tourney.harness.records.errors import Refused, UsageError
 
 
@@ -24,6 +26,15 @@ def is_path(argument: str, base: Path = Path()) -> bool:
         return any(_may_be_a_bot(Path(name)) for name in files_of(base / argument))
     except (Refused, OSError):
         return True  # reading it as a folder will say why
+
+
+def absolute(argument: str, base: Path = Path()) -> str:
+    """Return an argument that means from anywhere what this one means in the folder `base`."""
+    bot, values = split_variant(argument, base)
+    if not (bot and is_path(bot, base)):
+        return argument
+    path = (base / os.path.expanduser(bot)).absolute()  # noqa: PTH111  Path's raises for an unknown user
+    return f"{path}:{values}" if values else str(path)
 
 
 def submissions_for(argument: str, reader: Reader) -> list[Submission]:

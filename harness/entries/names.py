@@ -32,6 +32,11 @@ def tidy(text: str) -> str:
     return "_".join(words)[:MAX_NAME_LENGTH] or "bot"
 
 
+def file_name(name: str) -> str:
+    """Return a bot's name as any file system takes it: a variant's holds a colon."""
+    return name.replace(":", "@")
+
+
 def folded(name: str) -> str:
     """Return the form in which two names that differ only in case are equal."""
     return unicodedata.normalize("NFC", name).casefold()

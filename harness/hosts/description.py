@@ -1,8 +1,9 @@
 """Asks a host which bots its source offers, and turns the answer into entries."""
 
+import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mk_tourney.harness.entries.files import fingerprint
 from mk_tourney.harness.entries.names import folded, name_problem
@@ -14,11 +15,13 @@ from mk_tourney.harness.hosts.program.player import ProgramPlayer
 from mk_tourney.harness.hosts.python_player import load
 from mk_tourney.harness.records.entry import Entry, Source
 from mk_tourney.harness.records.errors import Refused
+from mk_tourney.harness.records.parameter import Parameter
 from mk_tourney.harness.records.text import clean
 
 _MAX_BOTS_A_SOURCE = 1000
 _LONGEST_DESCRIPTION = 200
 _MOST_METHODS = 200
+_MOST_PARAMETERS = 100
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class _Offer:
     class_name: str
     description: str
     methods: dict[str, tuple[str, int]]
+    parameters: tuple[Parameter, ...]
 
 
 def entries_in(source: Source, launcher: Launcher, log: bytearray) -> list[Entry]:
@@ -67,7 +71,8 @@ def _entry(offer: _Offer, namesakes: list[str], source: Source, fingerprint: str
         for method, (file, line) in list(offer.methods.items())[:_MOST_METHODS]
     }
     description = _description(offer.description, source)
-    return Entry(name, source, fingerprint, description, offer.name, methods)
+    parameters = _usable(offer.parameters)
+    return Entry(name, source, fingerprint, description, offer.name, methods, parameters=parameters)
 
 
 def _program(source: Source, launcher: Launcher, log: bytearray) -> Entry:
@@ -78,8 +83,22 @@ def _program(source: Source, launcher: Launcher, log: bytearray) -> Entry:
     by = f" (by {program.author})" if program.author else ""
     description = _description(program.description + by, source)
     bot = Entry(name, source, fingerprint(source), description, name, language=language_of(source))
+    bot = replace(bot, parameters=_usable(program.described_parameters()))
     ProgramPlayer(bot, launcher, log).try_loading()
     return bot
+
+
+def _usable(parameters: tuple[Parameter, ...]) -> tuple[Parameter, ...]:
+    """A host's word is not believed, and these texts become part of variants' names."""
+    if len(parameters) > _MOST_PARAMETERS:
+        raise Refused(f"it has {len(parameters):,} parameters, and the limit is {_MOST_PARAMETERS}")
+    if len({folded(parameter.name) for parameter in parameters}) < len(parameters):
+        raise Refused("two of its parameters differ only in letter case. Rename one")
+    for parameter in parameters:
+        for word in parameter.name, *parameter.items:
+            if not re.fullmatch(r"[\w.-]{1,80}", word):
+                raise Refused(f"a parameter's name or item must be a short word, not {word[:80]!r}")
+    return parameters
 
 
 def _description(text: str, source: Source) -> str:

@@ -4,7 +4,7 @@ from mk_tourney.harness.hosts import wire
 from mk_tourney.harness.hosts.hosted import HostedPlayer
 from mk_tourney.harness.hosts.player import Answers, NeedsSingleGames, Questions
 from mk_tourney.harness.hosts.process import HostProcess
-from mk_tourney.harness.records.entry import Source
+from mk_tourney.harness.records.entry import Entry, Source
 from mk_tourney.harness.records.faults import Fault, FaultError, FaultKind
 from mk_tourney.harness.records.text import clean
 from mk_tourney.harness.sandbox.confine import Grant
@@ -16,7 +16,7 @@ _MAX_DESCRIPTION_BYTES = 4 << 20
 
 class PythonPlayer(HostedPlayer):
     def _load(self, host: HostProcess, source: Source) -> None:
-        load(host, source, self._bot.name_in_source)
+        load(host, source, self._bot)
         self._memory_when_loaded = host.size().memory
 
     def _ask(self, host: HostProcess, questions: Questions, new_seeds: bytes) -> Answers:
@@ -48,10 +48,11 @@ class PythonPlayer(HostedPlayer):
             return []
 
 
-def load(host: HostProcess, source: Source, bot: str | None) -> bytes:
-    """Load the bot of this name; or with None, return the JSON that describes them all."""
+def load(host: HostProcess, source: Source, bot: Entry | None) -> bytes:
+    """Load one of a source's bots; or with None, return the JSON that describes them all."""
     own = Source(source.kind, "", source.stem, source.path and str(host.folder.files), source.main)
-    host.confine(Grant(), {}, source=own, bot=bot, time_limit=host.limits.time)
+    name, values = (bot.name_in_source, bot.values) if bot else (None, {})
+    host.confine(Grant(), {}, source=own, bot=name, values=values, time_limit=host.limits.time)
     try:
         return _exchange(host, b"", _MAX_DESCRIPTION_BYTES)
     except NeedsSingleGames:

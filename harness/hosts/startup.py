@@ -10,12 +10,13 @@ import signal
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NoReturn
 
 from mk_tourney.harness.hosts import wire
 from mk_tourney.harness.hosts.python import serving
 from mk_tourney.harness.records.entry import Source
+from mk_tourney.harness.records.parameter import Values
 from mk_tourney.harness.sandbox.confine import Grant, Sandbox
 
 DUMP_SIGNAL = signal.SIGUSR2  # makes a Python host write its stack
@@ -33,6 +34,7 @@ class Orders:
     command: Sequence[str] = ()
     source: Source | None = None
     bot: str | None = None  # the one to play; with none, it describes them all
+    values: Values = field(default_factory=dict)
     time_limit: float = 0.0
 
 
@@ -68,7 +70,7 @@ def run(pipes: Sequence[int], sandbox: Sandbox | None) -> NoReturn:
         os.read(_REQUESTS, len(wire.frame(b"")))
         if orders.source is None:
             _become(orders.command, is_build=orders.grant.may_fork)
-        serving.serve(orders.source, orders.bot, orders.time_limit, receive, reply)
+        serving.serve(orders.source, orders.bot, orders.values, orders.time_limit, receive, reply)
         leave(0)
     except BaseException as error:
         if error.args[:1] != (errno.EBADF,):

@@ -69,7 +69,12 @@ class TrustedPlayer:
         bot, in_foreground = self._bot, self._output is None
         try:
             self._answerer = loading.answerer_for(
-                bot.source, bot.name_in_source, self._limits.time, in_foreground, in_foreground
+                bot.source,
+                bot.name_in_source,
+                bot.values,
+                self._limits.time,
+                in_foreground,
+                in_foreground,
             )
         except FaultError as error:
             raise failed_to_load(error) from None

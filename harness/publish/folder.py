@@ -1,8 +1,9 @@
 """A tournament's public files: whose they are, and replacing them safely."""
 
+import contextlib
 import os
 import zlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from mk_tourney.harness.analysis.report import Report
@@ -32,7 +33,7 @@ def check_folder(folder: Path, names: Collection[str] = OUTPUTS) -> None:
 
 
 def write_folder(report: Report, folder: Path) -> None:
-    """Publish a report. A reader sees each file whole, old or new."""
+    """Publish a report, all or nothing."""
     write_files(public_files(report), folder)
 
 
@@ -46,9 +47,28 @@ def remove_published(folder: Path) -> None:
 
 def write_files(files: Mapping[str, bytes], folder: Path) -> None:
     check_folder(folder, files)
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        _replace(folder / name, content)
+    replace_files({folder / name: content for name, content in files.items()})
+
+
+def replace_files(files: Mapping[Path, bytes]) -> None:
+    """Write them all or none: no file is replaced until each has a whole draft beside it."""
+    drafts = {_draft(path): path for path in files}
+    try:
+        for draft, path in drafts.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.unlink(missing_ok=True)
+            with _naming(path), draft.open("xb") as file:
+                file.write(files[path])
+                file.flush()
+                os.fsync(file.fileno())
+        try:
+            _put_in_place(drafts)
+        except KeyboardInterrupt:
+            _put_in_place(drafts)
+            raise
+    finally:
+        for draft in filter(os.path.lexists, drafts):
+            draft.unlink()
 
 
 def is_ours(path: Path) -> bool:
@@ -66,17 +86,18 @@ def is_ours(path: Path) -> bool:
     return OUTPUTS[path.name].marker.encode() in start
 
 
-def _replace(path: Path, content: bytes) -> None:
-    draft = _draft(path)
-    draft.unlink(missing_ok=True)
+def _put_in_place(drafts: Mapping[Path, Path]) -> None:
+    for draft in filter(Path.exists, drafts):
+        draft.replace(drafts[draft])
+
+
+@contextlib.contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """An error in writing names no file."""
     try:
-        with draft.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def _draft(path: Path) -> Path:

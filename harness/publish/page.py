@@ -53,7 +53,7 @@ def tournament_page(report: Report) -> str:
         ],
         "replays": chosen_games(board, details.games),
     }
-    return _template("tournament.html").render(
+    return template("tournament.html").render(
         _with_viewer(board.tournament, data, _BOARD_SCRIPTS),
         board=board,
         details=details,
@@ -63,12 +63,12 @@ def tournament_page(report: Report) -> str:
 
 def game_page(game: Game, tournament: Tournament) -> str:
     data = {"replays": [packed_game(game, Rules.from_dict(tournament.rules))]}
-    return _template("game.html").render(_with_viewer(tournament, data), game=game)
+    return template("game.html").render(_with_viewer(tournament, data), game=game)
 
 
 def index_page(boards: Mapping[str, Leaderboard]) -> str:
     """`boards` is keyed by the name of each tournament's subfolder."""
-    return _template("tournaments.html").render(boards=boards)
+    return template("tournaments.html").render(boards=boards)
 
 
 def with_link_to_index(page: bytes, *, shown: bool) -> bytes:
@@ -140,7 +140,7 @@ def _axis(rows: Sequence[Row]) -> _Axis:
 
 
 @cache
-def _template(name: str) -> jinja2.Template:
+def template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from mk_tourney.harness.records.faults import Fault, FaultKind
+from mk_tourney.harness.records.parameter import Parameter, Values
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,13 @@ class Entry:
     methods: Mapping[str, tuple[str, int]] = field(default_factory=dict, compare=False)
     language: str = "Python"
     fault: Fault | None = None
+    parameters: tuple[Parameter, ...] = field(default=(), compare=False)
+    values: Values = field(default_factory=dict, compare=False)  # those that a variant sets
+
+    @property
+    def fingerprint_of_files(self) -> str:
+        """A variant's fingerprint is this, a + and a hash of its values."""
+        return self.fingerprint.partition("+")[0]
 
     @staticmethod
     def refused(source: Source, reason: str, name: str = "") -> "Entry":

@@ -98,6 +98,11 @@ class GameRow(NamedTuple):
     def first_bots_seconds(self) -> float:
         return int.from_bytes(self.details[:4], "little") / 1e6
 
+    @property
+    def all_bots_seconds(self) -> float:
+        starts = range(0, len(self.details), len(self.details) // len(self.seating))
+        return sum(int.from_bytes(self.details[at : at + 4], "little") for at in starts) / 1e6
+
 
 @dataclass
 class BatchResult:

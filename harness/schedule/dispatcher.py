@@ -2,7 +2,7 @@
 
 import heapq
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -71,13 +71,18 @@ class Dispatcher:
         self._most_batches = _FEWEST_BATCHES_A_TASK
 
     def play(
-        self, jobs: Iterator[Job], games: int = 0, forfeits: ForfeitCounter | None = None
+        self,
+        jobs: Iterator[Job],
+        games: int = 0,
+        forfeits: ForfeitCounter | None = None,
+        is_wanted: Callable[[Job], bool] = bool,
     ) -> Iterator[Finished]:
         """Play all jobs, or as far as the horizon of the forfeits, which are counted here.
 
-        If the number of `games` is known, several jobs go into one task.
+        If the number of `games` is known, several jobs go into one task. A job that is no longer
+        wanted when its turn comes is dropped.
         """
-        queue = _Queue(jobs, games, forfeits)
+        queue, self._is_wanted = _Queue(jobs, games, forfeits), is_wanted
         self._hand_out(queue)
         while self._in_flight:
             finished = [self._take(task, queue, forfeits) for task in self._executor.collect()]
@@ -102,6 +107,8 @@ class Dispatcher:
     def _take_from(self, queue: _Queue, games: int) -> Iterator[Job]:
         games = max(games, _FEWEST_GAMES_A_TASK)
         while games > 0 and (job := queue.pop()):
+            if not self._is_wanted(job):
+                continue
             if job.pace:  # it is slow, and so worth sharing out
                 games = max(games, job.pace)
                 queue.put_back(job, games)

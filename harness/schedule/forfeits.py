@@ -5,12 +5,13 @@ number of workers and after any interruption.
 """
 
 import bisect
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from mk_tourney.harness.formats.format import Format
-from mk_tourney.harness.records.faults import FaultKind
+from mk_tourney.harness.records.errors import TourneyError
+from mk_tourney.harness.records.faults import FaultKind, Forfeit
 from mk_tourney.harness.records.games import Match
 from mk_tourney.harness.records.text import counted
 from mk_tourney.harness.store.games import Store
@@ -19,6 +20,7 @@ from mk_tourney.harness.store.last_run import Disqualification
 SEVERE_FAULTS_TO_DISQUALIFY = 3
 MILD_FAULTS_ALLOWED_PERCENT = 5
 _EARLY_FAULTS = 10
+_MOST_WARNINGS = 5
 
 
 class Place(NamedTuple):
@@ -106,3 +108,30 @@ class ForfeitCounter:
         earlier = bisect.bisect_left(self._matches_of[bot], place.match)
         numbers = self._matches[place.match].numbers
         return earlier * len(numbers) + numbers.index(place.number) + 1
+
+
+class ForfeitTally:
+    """The forfeits in games that no store keeps."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.first: dict[str, Forfeit] = {}
+        self._severe: Counter[str] = Counter()
+
+    def add(self, name: str, forfeit: Forfeit, may_go_on: bool = False) -> None:
+        self.counts[name] += 1
+        self.first.setdefault(name, forfeit)
+        self._severe[name] += forfeit.kind.is_severe
+        if self._severe[name] >= SEVERE_FAULTS_TO_DISQUALIFY and not may_go_on:
+            raise TourneyError(
+                f"{name} overran a limit or crashed in {self._severe[name]} games, which "
+                f"disqualifies it: {forfeit.message}. `mk-tourney check` shows more."
+            )
+
+    def warnings(self) -> list[str]:
+        lines = [
+            f"{name} forfeited {counted(games, 'game')}. The first: {self.first[name].cause}"
+            for name, games in self.counts.most_common(_MOST_WARNINGS)
+        ]
+        more = len(self.counts) - len(lines)
+        return lines + [f"{more:,} more had forfeits too."] * (more > 0)

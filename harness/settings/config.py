@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from mk_tourney.engine.errors import did_you_mean
-from mk_tourney.harness.entries.arguments import is_path
+from mk_tourney.harness.entries.arguments import absolute
 from mk_tourney.harness.entries.toml_files import read_toml
 from mk_tourney.harness.records.errors import UsageError
 from mk_tourney.harness.settings import values
@@ -44,9 +44,6 @@ def read_config(file: Path) -> dict[str, Any]:
     settings["out"] = folder / settings.get("out", "")
     if "names" in settings:
         settings["names"] = folder / settings["names"]
-    if "bots" in settings:
-        settings["bots"] = tuple(
-            str((folder / values.path(bot)).absolute()) if bot and is_path(bot, folder) else bot
-            for bot in settings["bots"]
-        )
+    for name in settings.keys() & {"bots", "against"}:
+        settings[name] = tuple(absolute(bot, folder) for bot in settings[name])
     return settings

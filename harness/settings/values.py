@@ -22,6 +22,10 @@ MAX_TIME_LIMIT = 3600
 MAX_SEED_LENGTH = 1000
 
 _THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
+_DURATION = re.compile(
+    r"(\d{1,9}(?:\.\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?)?", re.I
+)
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
@@ -57,6 +61,19 @@ def seconds(value: object) -> float:
         if 0 < (number := float(str(value))) <= MAX_TIME_LIMIT:
             return number
     raise BadValue(f"must be seconds, above 0 and up to {MAX_TIME_LIMIT}, not {_shown(value)}")
+
+
+def duration(value: object) -> float:
+    """Read a time as seconds.
+
+    >>> duration("90"), duration("5m"), duration("1.5 hours")
+    (90.0, 300.0, 5400.0)
+    """
+    found = _DURATION.fullmatch(str(value).strip())
+    number = float(found[1]) * _UNITS[(found[2] or "s")[0].lower()] if found else 0
+    if not 1 <= number <= 30 * _UNITS["d"]:
+        raise BadValue(f"must be a time from 1s to 30d, such as 90s, 5m or 2h, not {_shown(value)}")
+    return number
 
 
 def margin(value: object) -> float:

@@ -1,8 +1,6 @@
-"""Takes a tournament's folder for one run: locks it, and opens its store."""
+"""Takes a tournament's folder for one run: opens its store, and keeps its private files."""
 
 import contextlib
-import fcntl
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -46,29 +44,6 @@ def write_private_names(folder: Path, table: str) -> Path:
     (file := folder / NAMES_FILE).touch(mode=0o600)
     file.write_text(table, "utf-8-sig", "replace")  # with the mark that Excel needs
     return file
-
-
-@contextlib.contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    except OSError as error:
-        why = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-        raise UsageError(f"cannot use {folder} as a folder: {why}. Choose another --out.") from None
-    try:
-        if not os.access(folder, os.W_OK):
-            raise UsageError(f"the folder {folder} is read-only. Choose another --out.")
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)  # it ends with the process
-        except BlockingIOError:
-            raise UsageError(
-                f"the folder {folder} is busy: another run is using it. Wait, or choose another "
-                f"--out. `mk-tourney leaderboard {folder}` shows how far it has come."
-            ) from None
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def _require_same_tournament(settings: Settings, file: Path) -> None:

@@ -13,7 +13,7 @@ def label_of(table: Table, fingerprints: Mapping[str, str]) -> str:
 
 
 def names_in(label: str) -> Table:
-    return tuple(bot.partition(":")[0] for bot in label.split())
+    return tuple(bot.rpartition(":")[0] for bot in label.split())
 
 
 def game_id(label: str, number: int) -> str:

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Mapping
 from pathlib import Path
 
+from mk_tourney.harness.entries.names import file_name
 from mk_tourney.harness.records.limits import LOG_LIMIT
 from mk_tourney.harness.records.text import printable
 
@@ -20,7 +21,7 @@ class BotLogs:
 
     def append(self, printed: Mapping[str, bytes]) -> None:
         for name, data in printed.items():
-            file = self._folder / f"{name}.log"
+            file = self._folder / f"{file_name(name)}.log"
             if data and name not in self._room:
                 self._room[name] = self._start(file)
             if data and self._room[name] > 0:

@@ -19,6 +19,7 @@ from mk_tourney.harness.entries.clashes import with_own_names
 from mk_tourney.harness.entries.names import folded, house_names
 from mk_tourney.harness.entries.reader import Reader
 from mk_tourney.harness.entries.submission import Submission, problem_of
+from mk_tourney.harness.entries.variants import read_values, split_variant, variant_of
 from mk_tourney.harness.hosts.description import entries_in
 from mk_tourney.harness.hosts.launcher import Launcher
 from mk_tourney.harness.records.entry import Entry, Source
@@ -72,27 +73,21 @@ class Finder(contextlib.AbstractContextManager["Finder"]):
             return _within_limit(self._load(sources.default_submissions(self._reader)))
         if len(wanted) > MAX_BOTS:
             raise _too_many(len(wanted))
-        at_paths = {path: submissions_for(path, self._reader) for path in wanted if is_path(path)}
+        split = [split_variant(argument) for argument in wanted]
+        at_paths = {path: submissions_for(path, self._reader) for path, _ in split if is_path(path)}
         self._load([submission for found in at_paths.values() for submission in found])
         entries = []
-        for argument in wanted:
-            entries += (
-                self._load(at_paths[argument]) if argument in at_paths else self._named(argument)
-            )
+        for bot, values in split:
+            found = self._load(at_paths[bot]) if bot in at_paths else self._named(bot)
+            entries += [_variant(_the_one(found, bot), values)] if values else found
         return _within_limit(list(dict.fromkeys(entries)))
 
     def one(self, argument: str) -> Entry:
         """Return the one bot that an argument names, or say why there is none."""
-        entries = self.find([argument])
-        if len(entries) != 1:
-            names = listed([entry.name for entry in entries]) or "none"
-            raise UsageError(
-                f"{argument} stands for {len(entries)} bots ({names}), and one is needed here. "
-                "Give a file with one bot: a class whose name starts with _ is left out."
-            )
-        if entries[0].fault:
-            raise TourneyError(f"{entries[0].name} failed to load: {entries[0].reason}")
-        return entries[0]
+        entry = _the_one(self.find([argument]), argument)
+        if entry.fault:
+            raise TourneyError(f"{entry.name} failed to load: {entry.reason}")
+        return entry
 
     def _named(self, name: str) -> list[Entry]:
         # Most bots are named after their files: look there before importing everything.
@@ -152,6 +147,22 @@ class Finder(contextlib.AbstractContextManager["Finder"]):
         if entries[0].fault:
             self.logs[source] = bytes(log)
         return entries
+
+
+def _the_one(entries: Sequence[Entry], argument: str) -> Entry:
+    if len(entries) != 1:
+        names = listed([entry.name for entry in entries]) or "none"
+        raise UsageError(
+            f"{argument} stands for {len(entries)} bots ({names}), and one is needed here. "
+            "Give a file with one bot: a class whose name starts with _ is left out."
+        )
+    return entries[0]
+
+
+def _variant(entry: Entry, text: str) -> Entry:
+    return (
+        entry if entry.fault else variant_of(entry, read_values(text, entry.parameters, entry.name))
+    )
 
 
 def _within_limit(entries: list[Entry]) -> list[Entry]:

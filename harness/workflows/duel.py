@@ -6,9 +6,8 @@ same seat among them.
 
 import contextlib
 import itertools
-from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -16,11 +15,10 @@ from mk_tourney.harness.analysis.scores import Scores
 from mk_tourney.harness.analysis.sprt import DuelTest
 from mk_tourney.harness.executors.choice import executor_for
 from mk_tourney.harness.records.entry import Entry
-from mk_tourney.harness.records.errors import TourneyError
 from mk_tourney.harness.records.faults import Forfeit
 from mk_tourney.harness.records.games import BATCH_GAMES, Batch, BatchResult, GameRow, secret_key
 from mk_tourney.harness.schedule.dispatcher import Dispatcher, Job
-from mk_tourney.harness.schedule.forfeits import SEVERE_FAULTS_TO_DISQUALIFY
+from mk_tourney.harness.schedule.forfeits import ForfeitTally
 from mk_tourney.harness.settings.model import Settings
 
 _FIRST_BATCH = 20  # games; batches then grow, so that a lopsided duel wastes little
@@ -54,9 +52,7 @@ class Duel:
     evaluator: str  # its id; none, to leave luck in
     test: DuelTest
     shares: tuple[Scores, Scores] = field(default_factory=lambda: (Scores(), Scores()))
-    faults: Counter[str] = field(default_factory=Counter)
-    first_faults: dict[str, Forfeit] = field(default_factory=dict)
-    _severe: Counter[str] = field(default_factory=Counter)
+    forfeits: ForfeitTally = field(default_factory=ForfeitTally)
 
     def play(self, show: Callable[[], None]) -> None:
         """Play to a verdict, calling `show` whenever the estimate has moved."""
@@ -64,7 +60,7 @@ class Duel:
             while self.test.verdict is None:
                 pair = next(pairs)
                 for name, forfeit in pair.forfeits:
-                    self._count(name, forfeit)
+                    self.forfeits.add(name, forfeit)
                     self.test.scores.expect_forfeits()
                 for shares, share in zip(self.shares, pair.shares, strict=True):
                     shares.add(share)
@@ -111,15 +107,10 @@ class Duel:
         share = fmean(0.5 if winner is None else winner == 0 for winner in winners)
         return Pair((share, 1 - share), (one.luck + other.luck) / 2, forfeits)
 
-    def _count(self, name: str, forfeit: Forfeit) -> None:
-        self.faults[name] += 1
-        self.first_faults.setdefault(name, forfeit)
-        self._severe[name] += forfeit.kind.is_severe
-        if self._severe[name] >= SEVERE_FAULTS_TO_DISQUALIFY:
-            raise TourneyError(
-                f"{name} overran a limit or crashed in {self._severe[name]} games, which "
-                f"disqualifies it: {forfeit.message}. `mk-tourney check` shows more."
-            )
+
+def numbered(rivals: Sequence[Entry]) -> list[Entry]:
+    """A rival may sit twice, or be the very bot that it is to play."""
+    return [replace(rival, name=f"{rival.name} (rival {at})") for at, rival in enumerate(rivals, 1)]
 
 
 def _games(batch: Batch, result: BatchResult) -> Iterator[_Played]:

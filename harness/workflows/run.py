@@ -30,9 +30,10 @@ from mk_tourney.harness.schedule.schedule import Schedule
 from mk_tourney.harness.schedule.scheduler import Scheduler
 from mk_tourney.harness.settings.model import Settings
 from mk_tourney.harness.store.file import explained
-from mk_tourney.harness.store.folder import NAMES_FILE, locked, open_store, write_private_names
+from mk_tourney.harness.store.folder import NAMES_FILE, open_store, write_private_names
 from mk_tourney.harness.store.games import Store
 from mk_tourney.harness.store.last_run import LastRun, stored_settings
+from mk_tourney.harness.store.lock import locked
 from mk_tourney.harness.store.logs import BotLogs
 from mk_tourney.harness.workflows.discovery import Finder
 

@@ -63,6 +63,6 @@ def _installed_copy(bot: Entry, folder: Path) -> Source:
         found = [s for s in sources.house_submissions() if s.source.stem == wanted.stem]
     if not found or not found[0].source.path:
         raise TourneyError(f"it lacks {what}. Install that there.")
-    if fingerprint(copy := found[0].copied_to(folder)) != bot.fingerprint:
+    if fingerprint(copy := found[0].copied_to(folder)) != bot.fingerprint_of_files:
         raise TourneyError(f"it has another version of {what}. Install the same one there.")
     return copy

@@ -30,7 +30,7 @@ def built(bot: Entry, launcher: Launcher, log: bytearray) -> Source:
     if not command:
         return bot.source
     # What was built outside the sandbox may hold anything, so it is kept apart.
-    key = "-".join([bot.fingerprint, platform.machine(), *launcher.layers])
+    key = "-".join([bot.fingerprint_of_files, platform.machine(), *launcher.layers])
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "mk-tourney", "builds")
     try:
         (cache / key).mkdir(parents=True, exist_ok=True, mode=0o700)

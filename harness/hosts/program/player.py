@@ -24,9 +24,11 @@ class ProgramPlayer(HostedPlayer):
 
     def _load(self, host: HostProcess, source: Source) -> None:
         """It has loaded when it has answered one question, in a game that goes no further."""
-        runtime = runtime_for(read_program(source).command, host, source, is_build=False)
+        program = read_program(source)
+        runtime = runtime_for(program.command, host, source, is_build=False)
         (cards := host.folder.temporary / "cards.json").write_text(protocol.card_table())
         environment = runtime.environment | {"MK_TOURNEY_CARDS": str(cards)}
+        environment |= program.environment(self._bot.values)
         host.confine(runtime.grant, environment, command=runtime.command)
         self._conversation = protocol.Conversation()
         self._conversation.begin(bytes(8))

@@ -15,12 +15,13 @@ import pluggy
 
 from mk_tourney.bots import Bot, hookimpl, hooks
 from mk_tourney.harness.entries.names import tidy
-from mk_tourney.harness.hosts.python import global_random
+from mk_tourney.harness.hosts.python import global_random, parameters
 from mk_tourney.harness.hosts.python.answerer import Answerer
 from mk_tourney.harness.hosts.python.classes import require_no_arguments, without_helpers
 from mk_tourney.harness.hosts.python.tracebacks import Mistake, debug, from_exception, short_path
 from mk_tourney.harness.records.entry import Source
 from mk_tourney.harness.records.faults import Fault, FaultError, FaultKind
+from mk_tourney.harness.records.parameter import Values
 
 _module_numbers = itertools.count()
 
@@ -44,34 +45,43 @@ def describe(source: Source) -> list[dict[str, Any]]:
             "class_name": bot.__name__,
             "description": _description(bot),
             "methods": _methods(bot, source),
+            "parameters": list(map(vars, parameters.described(bot))),
         }
-        for name, bot in _load(source, has_process=True)
+        for name, bot in bots_in(source, has_process=True)
     ]
 
 
 def answerer_for(
-    source: Source, name: str, time_limit: float, has_process: bool, foreground: bool = False
+    source: Source,
+    name: str,
+    values: Values,
+    time_limit: float,
+    has_process: bool,
+    foreground: bool = False,
 ) -> Answerer:
     """Load a source afresh, to play the bot of this name, or raise FaultError.
 
     One that `has_process` to itself can import the modules beside it.
     """
     uses_global_random = global_random.is_named_in(source)
-    for offered_name, bot in _load(source, has_process, foreground):
+    for offered_name, bot in bots_in(source, has_process, foreground):
         if offered_name == name:
             bot.name = name
+            bot = parameters.with_values(bot, values)
             return Answerer(bot, source.path, time_limit, uses_global_random, foreground)
     raise FaultError(Fault(FaultKind.CRASH, f"its source no longer offers a bot named {name}"))
 
 
-def _load(
+def bots_in(
     source: Source, has_process: bool, foreground: bool = False
 ) -> list[tuple[object, type[Bot]]]:
+    """Import a source, and return its bots with their names, or raise FaultError."""
     global_random.reseed(0)
     try:
         bots = without_helpers(_ask_for_bots(_import(source, has_process)))
         for bot in bots:
             require_no_arguments(bot)
+            parameters.require_settable(bot)
         return [(vars(bot).get("name", _default_name(bot, source)), bot) for bot in bots]
     except BaseException as error:
         if foreground:

@@ -16,11 +16,13 @@ from mk_tourney.harness.hosts.python.global_variables import GlobalVariables
 from mk_tourney.harness.hosts.python.hints import CONFINED
 from mk_tourney.harness.records.entry import Source
 from mk_tourney.harness.records.faults import FaultError
+from mk_tourney.harness.records.parameter import Values
 
 
 def serve(
     source: Source,
     bot: str | None,
+    values: Values,
     time_limit: float,
     receive: Callable[[], bytes],
     reply: Callable[[bytes], None],
@@ -35,7 +37,7 @@ def serve(
     try:
         if bot is None:
             return reply(wire.OK + json.dumps(loading.describe(source)).encode())
-        answerer = loading.answerer_for(source, bot, time_limit, has_process=True)
+        answerer = loading.answerer_for(source, bot, values, time_limit, has_process=True)
         reply(wire.OK)
         variables = GlobalVariables(source.path)
         while True:

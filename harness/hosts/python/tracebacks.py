@@ -20,6 +20,7 @@ _MOST_FRAMES = 12
 _PLUMBING = (
     str(Path(__file__).parents[2]),
     mk_tourney.bots.bot.__file__,
+    mk_tourney.bots.parameters.__file__,
     mk_tourney.bots.questions.__file__,
     "<frozen importlib",
     "build/cython/",  # compiled modules name their sources by relative paths

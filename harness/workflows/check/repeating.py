@@ -57,7 +57,7 @@ def in_sandbox(batch: Batch, limits: Limits) -> tuple[Outcome, str]:
 
 def load_in_foreground(entry: Entry) -> None:
     with _in_folder_of(entry.source), contextlib.suppress(FaultError):
-        loading.answerer_for(entry.source, "", 0, has_process=True, foreground=True)
+        loading.answerer_for(entry.source, "", {}, 0, has_process=True, foreground=True)
 
 
 def _in_folder_of(source: Source) -> contextlib.AbstractContextManager[None]:

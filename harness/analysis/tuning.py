@@ -1,0 +1,91 @@
+"""What a tuning has found so far. It is saved after each step, field for field."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from mk_tourney.harness.records.parameter import Parameter
+
+_SURE = 3.0  # standard errors: a sweep makes several comparisons, and a bot has several sweeps
+_Z_95 = 1.96
+Effect = Literal["matters", "unclear", "none"]
+
+
+class Lead(NamedTuple):
+    """One variant's win rate less another's, on the same dice."""
+
+    value: float
+    error: float  # standard; 0 if all their games went the same way
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return max(-1, self.value - _Z_95 * self.error), min(1, self.value + _Z_95 * self.error)
+
+    @property
+    def is_sure(self) -> bool:
+        return abs(self.value) > _SURE * self.error
+
+
+@dataclass(frozen=True)
+class Generation:
+    points: list[list[float]]
+    scores: list[float]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """Some values of one parameter, with the others held where they were best."""
+
+    parameter: Parameter
+    found: str  # by the search
+    leads: dict[str, Lead]  # over `found`, by value
+    games: int  # of each
+
+    @property
+    def effect(self) -> Effect:
+        if any(lead.is_sure for lead in self.leads.values()):
+            return "matters"
+        return "unclear" if any(lead.error for lead in self.leads.values()) else "none"
+
+    @property
+    def spread(self) -> float:
+        leads = [lead.value for lead in self.leads.values()]
+        return max(leads) - min(leads)
+
+    @property
+    def best(self) -> str:
+        """The search's value gives way to one that is surely better, or to an equal default."""
+        surely = {value: lead.value for value, lead in self.leads.items() if lead.is_sure}
+        if max(surely.values(), default=0) > 0:
+            return max(surely, key=surely.__getitem__)
+        default = self.parameter.default
+        return self.found if self.leads[default].error else default
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The tuned bot beside the one with its defaults, on dice that neither has seen."""
+
+    gain: Lead
+    win_rates: tuple[float, float]  # tuned, and with the defaults
+    games: int  # of each
+
+
+@dataclass
+class Tuning:
+    seed: str
+    generations: list[Generation] = field(default_factory=list)
+    best: dict[str, str] = field(default_factory=dict)
+    sweeps: list[Sweep] = field(default_factory=list)
+    comparison: Comparison | None = None
+    seconds: float = 0.0  # of the search alone, as are the games
+    games: int = 0
+    blocks: int = 0  # of dice that have been used, in any step
+
+    @property
+    def changes(self) -> dict[str, str]:
+        defaults = {sweep.parameter.name: sweep.parameter.default for sweep in self.sweeps}
+        return {name: value for name, value in self.best.items() if value != defaults[name]}
+
+    @property
+    def has_gain(self) -> bool:
+        return self.comparison is not None and self.comparison.gain.interval[0] > 0

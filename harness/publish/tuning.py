@@ -1,0 +1,95 @@
+"""A finished tuning, for a terminal and as a page."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mk_tourney.harness.analysis.tuning import Sweep, Tuning
+from mk_tourney.harness.publish.columns import wrapped
+from mk_tourney.harness.publish.page import template
+from mk_tourney.harness.records.parameter import values_text
+from mk_tourney.harness.records.text import counted, printable
+
+
+class _Dot(NamedTuple):
+    """A value in a plot. Places are percentages of its width."""
+
+    value: str
+    lead: str
+    at: float
+    low: float
+    high: float
+
+
+def tuning_text(tuning: Tuning, variant: str) -> str:
+    """`variant` names the bot as it was typed, up to where more values can follow."""
+    effects = (
+        wrapped(f"{sweep.parameter.name} {_effect(sweep)}.", "    ", "  ")
+        for sweep in _by_effect(tuning)
+    )
+    parts = [wrapped(_verdict(tuning)), "\n".join(effects)]
+    if tuning.has_gain:
+        lines = "".join(f"\n    {line}" for line in _to_paste(tuning))
+        parts += [
+            printable(f"Paste these over the bot's own lines:\n{lines}"),
+            printable(f"Or name it as a variant:\n\n    {variant}{values_text(tuning.changes)}"),
+        ]
+    return "\n\n".join(parts)
+
+
+def tuning_page(tuning: Tuning, bot: str, rivals: Sequence[str]) -> str:
+    # One scale for all, so that a parameter that does little looks it.
+    ends = [
+        end for sweep in tuning.sweeps for lead in sweep.leads.values() for end in lead.interval
+    ]
+    low, span = min(ends), max(max(ends) - min(ends), 0.01)
+
+    def place(lead: float) -> float:
+        return round(100 * (lead - low) / span, 1)
+
+    def dots(sweep: Sweep) -> list[_Dot]:
+        return [
+            _Dot(value, f"{100 * lead.value:+z.1f}", *map(place, (lead.value, *lead.interval)))
+            for value, lead in sweep.leads.items()
+        ]
+
+    return template("tuning.html").render(
+        bot=bot,
+        rivals=rivals,
+        verdict=_verdict(tuning),
+        paste=_to_paste(tuning) if tuning.has_gain else [],
+        plots=[(sweep, _effect(sweep), dots(sweep)) for sweep in _by_effect(tuning)],
+        zero=place(0),
+    )
+
+
+def _verdict(tuning: Tuning) -> str:
+    if tuning.comparison is None or not tuning.changes:
+        return "No gain: the search found nothing better than the defaults."
+    gain, (tuned, plain) = tuning.comparison.gain, tuning.comparison.win_rates
+    low, high = (f"{100 * end:+z.1f}" for end in gain.interval)
+    games = counted(tuning.comparison.games, "game")
+    figures = (
+        f"On fresh dice, the best values won {tuned:.1%} of {games} and the defaults {plain:.1%}. "
+        f"The gain is {100 * gain.value:+z.1f} points (95% interval {low} to {high})."
+    )
+    if tuning.has_gain:
+        return f"Tuning helped. {figures}"
+    return f"No gain that could not be luck. {figures} Keep the defaults, or raise the budget."
+
+
+def _effect(sweep: Sweep) -> str:
+    if sweep.effect == "matters":
+        return f"matters: {100 * sweep.spread:.1f} points from its worst value to its best"
+    if sweep.effect == "none":
+        return f"does not matter: it changed none of {counted(sweep.games, 'game')}"
+    most = max(abs(end) for lead in sweep.leads.values() for end in lead.interval)
+    return f"has no clear effect: any is under {100 * most:.1f} points"
+
+
+def _by_effect(tuning: Tuning) -> list[Sweep]:
+    return sorted(tuning.sweeps, key=lambda sweep: (sweep.effect != "matters", -sweep.spread))
+
+
+def _to_paste(tuning: Tuning) -> list[str]:
+    changed = [sweep for sweep in tuning.sweeps if sweep.parameter.name in tuning.changes]
+    return [sweep.parameter.declared_as(sweep.best) for sweep in changed]

@@ -1,0 +1,117 @@
+"""Plays several variants of one bot against the rivals, all on the same dice."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mk_tourney.harness.analysis.scores import Scores
+from mk_tourney.harness.analysis.tuning import Lead
+from mk_tourney.harness.entries.variants import variant_of
+from mk_tourney.harness.formats.format import seeded_rng
+from mk_tourney.harness.records.entry import Entry
+from mk_tourney.harness.records.games import BATCH_GAMES, Batch, GameRow, secret_key
+from mk_tourney.harness.records.parameter import Values
+from mk_tourney.harness.schedule.dispatcher import Dispatcher, Job
+from mk_tourney.harness.schedule.forfeits import ForfeitTally
+from mk_tourney.harness.settings.model import Settings
+from mk_tourney.harness.workflows.duel import numbered
+
+# The bots' CPU seconds a game. Below this, more games are a cheaper way to be sure than pricing.
+_WORTH_PRICING = 0.0003
+
+
+class Result(NamedTuple):
+    won: bool
+    luck: float
+    moves: int  # a hash of them
+
+
+_LOST = Result(False, 0.0, 0)
+
+
+@dataclass
+class Trials:
+    """A block is one game in each seat at one table. The blocks take the tables in turn."""
+
+    bot: Entry
+    rivals: Sequence[Entry]
+    settings: Settings
+    dispatcher: Dispatcher
+    evaluator: str  # its id; none, to leave luck in
+    saves_time: bool  # and not games, so luck is priced only where that is faster
+    games: int = 0
+    forfeits: ForfeitTally = field(default_factory=ForfeitTally)
+    _bots_seconds: float = 0.0
+
+    def play(
+        self, variants: Sequence[Values], blocks: range, go_on: Callable[[], bool]
+    ) -> list[list[Result]] | None:
+        """Return each variant's results, game for game; or None if `go_on` has said no.
+
+        A variant that overruns a limit or crashes plays no more, and has lost them all.
+        """
+        bots = [variant_of(self.bot, values) for values in variants]
+        distinct = list(dict.fromkeys(bots))
+        played: dict[Entry, dict[tuple[bytes, int], Result]] = {bot: {} for bot in distinct}
+        failed: set[Entry] = set()
+        games = len(blocks) * self.settings.players
+        jobs = self._jobs(distinct, blocks)
+        for finished in self.dispatcher.play(
+            jobs,
+            games * len(distinct),
+            is_wanted=lambda job: go_on() and job.batch.bots[0] not in failed,
+        ):
+            for job, result in finished.played:
+                bot = job.batch.bots[0]
+                for row in itertools.starmap(GameRow, result.rows):
+                    luck = result.luck[row.number][row.seating.index("0")] if result.luck else 0.0
+                    won, moves = row.winning_bot == 0, hash(row.packed_moves)
+                    played[bot][job.batch.key, row.number] = Result(won, luck, moves)
+                    self._bots_seconds += row.all_bots_seconds
+                self.games += len(result.rows)
+                for _, at, forfeit in result.forfeits_by_bot():
+                    self.forfeits.add(job.batch.bots[at].name, forfeit, may_go_on=at == 0)
+                    if at == 0 and forfeit.kind.is_severe:
+                        failed.add(bot)
+        if any(len(played[bot]) < games for bot in played.keys() - failed):
+            return None
+        return [
+            [_LOST] * games if bot in failed else [game for _, game in sorted(played[bot].items())]
+            for bot in bots
+        ]
+
+    def _jobs(self, bots: Sequence[Entry], blocks: range) -> Iterator[Job]:
+        seats, seed, tables = self.settings.players, self.settings.seed, self._tables()
+        is_cheap = self.saves_time and self._bots_seconds <= _WORTH_PRICING * self.games
+        evaluator, matches = "" if is_cheap else self.evaluator, itertools.count()
+        for bot, start in itertools.product(bots, range(min(len(blocks), len(tables)))):
+            own = blocks[start :: len(tables)]
+            first, table = divmod(own[0], len(tables))
+            numbers = range(first * seats, (first + len(own)) * seats)
+            for at in range(0, len(numbers), BATCH_GAMES):
+                key, some = secret_key(seed, "tune", table), numbers[at : at + BATCH_GAMES]
+                batch = Batch(
+                    (bot, *tables[table]), self.settings.rules, key, some, evaluator=evaluator
+                )
+                yield Job(next(matches), batch)
+
+    def _tables(self) -> list[list[Entry]]:
+        """Each rival sits as often as any other, and twice at one table only if they are few."""
+        rivals = list(self.rivals)
+        seeded_rng(self.settings.seed, "tune").shuffle(rivals)
+        others = range(self.settings.players - 1)
+        return [
+            numbered([rivals[(first + step) % len(rivals)] for step in others])
+            for first in range(len(rivals))
+        ]
+
+
+def lead_of(one: Sequence[Result], other: Sequence[Result]) -> Lead:
+    if all(a.moves == b.moves for a, b in zip(one, other, strict=True)):
+        return Lead(0.0, 0.0)
+    scores = Scores()
+    for ours, theirs in zip(one, other, strict=True):
+        scores.add(0.5 + (ours.won - theirs.won) / 2, (ours.luck - theirs.luck) / 2)
+    mean, variance = scores.mean()
+    return Lead(2 * mean - 1, 2 * variance**0.5)
