@@ -8,7 +8,8 @@ PYTEST := $(BIN)/pytest -q -n 4 --dist worksteal
 BOTH_BUILDS := tests/engine tests/bots tests/referee tests/workflows/test_run.py
 
 .PHONY: run test setup dev lint test-interpreted test-install test-browsers test-libraries \
-	test-slow check-submissions leaderboards lock site bench strength train clean help
+	test-slow test-oldest test-newest check-submissions leaderboards lock site bench strength \
+	train clean help
 
 run: setup  ## play a tournament; pass flags as ARGS="--players 4"
 	@$(BIN)/mk-tourney run $(ARGS)
@@ -41,12 +42,19 @@ test-libraries:  ## play entries that use PyTorch, numba, scikit-learn and the l
 test-browsers: dev  ## try the page in Firefox and WebKit, where they are installed
 	$(BIN)/pytest -q -m browsers tests/publish $(ARGS)
 
-lint: dev  ## ruff on all code; mypy and the order of the layers on the source
+test-oldest:  ## test with the oldest libraries that pyproject.toml allows, on PYTHON
+	"$(PYTHON)" scripts/versions.py oldest $(ARGS)
+
+test-newest:  ## test with the newest libraries, on PYTHON
+	"$(PYTHON)" scripts/versions.py newest $(ARGS)
+
+lint: dev  ## ruff on all code; mypy and the layers' order on the source; actionlint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p mk_tourney.engine -p mk_tourney.bots -p mk_tourney.harness
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy training benchmarks scripts docs
+	bash scripts/actionlint.sh
 
 check-submissions: setup  ## check the bots that differ from BASE, as a pull request does
 	@$(BIN)/python scripts/check_submissions.py "$(BASE)"
