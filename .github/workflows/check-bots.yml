@@ -13,13 +13,15 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
-          fetch-depth: 0
+          fetch-depth: 2
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: make check-submissions
         env:
-          BASE: ${{ github.event.pull_request.base.sha }}
+          # HEAD merges the pull request into main as it is now. The event's base.sha can be
+          # older, and would bring in the bots that others have added since.
+          BASE: HEAD^1
