@@ -36,6 +36,14 @@ def run_tournament(
     scheduler: str | None = None,
     load_limit: float | None = None,
     names: str | PathLike[str] | None = None,
+    against: Sequence[str | PathLike[str]] = (),
+    top: int | None = None,
+    budget: str | float | None = None,
+    from_: str | PathLike[str] | None = None,
+    anchor: Mapping[str, float] | None = None,
+    withdraw: Sequence[str] = (),
+    seed_file: str | PathLike[str] | None = None,
+    own_work: bool | None = None,
     quiet: bool = False,
 ) -> dict[str, Any]:
     """Do what `mk-tourney run` does, and return the content of its leaderboard.json.
@@ -46,10 +54,10 @@ def run_tournament(
     flags = {name: value for name, value in locals().items() if name != "quiet"}
     # Imported late: every command and every worker imports this package.
     from mk_tourney.harness.schedule.progress import Progress
-    from mk_tourney.harness.settings.flags import make_settings
+    from mk_tourney.harness.workflows.final import settings_for
     from mk_tourney.harness.workflows.run import run
 
-    settings = make_settings(flags)
+    settings = settings_for(flags)
     run(settings, Progress(quiet))
     leaderboard: dict[str, Any] = json.loads((settings.out / "leaderboard.json").read_bytes())
     return leaderboard

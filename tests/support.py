@@ -22,7 +22,7 @@ from mk_tourney.harness.entries.files import copied_files, write_copy
 from mk_tourney.harness.hosts.launcher import Launcher
 from mk_tourney.harness.publish.reading import Results
 from mk_tourney.harness.records.limits import Limits
-from mk_tourney.harness.sandbox.confine import LAYERS
+from mk_tourney.harness.sandbox.layers import LAYERS
 from mk_tourney.harness.workflows.discovery import Finder
 
 CHECKOUT = Path(__file__).parent.parent

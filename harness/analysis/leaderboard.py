@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from mk_tourney.engine import Rules
-from mk_tourney.harness.formats.format import Plan
+from mk_tourney.harness.formats.format import Plan, Tie
 from mk_tourney.harness.records.faults import Forfeit
 
 Status = Literal["ranked", "disqualified", "failed_to_load"]
@@ -32,6 +32,7 @@ class Tournament:
     sandbox: list[str]  # the layers that held in every game
     version: str
     title: str | None = None
+    own_work: bool = False
 
     @property
     def plan(self) -> Plan:
@@ -91,6 +92,9 @@ class Leaderboard:
     seat_effects: list[float] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     entries: list[Row]  # best first, the unranked last
+    bracket: list[Tie] = field(default_factory=list)  # a knockout's ties, which give the ranks
+    anchors: dict[str, float] = field(default_factory=dict)
+    commitment: str | None = None  # to the seed
 
     @property
     def ranked(self) -> list[Row]:
@@ -110,7 +114,10 @@ class Leaderboard:
         tied = False
         for row in self.ranked:
             yield row, tied
-            tied = row.estimate is not None and not row.estimate.separable_from_next
+            tied = self.is_tied_with_next(row)
+
+    def is_tied_with_next(self, row: Row) -> bool:
+        return not (self.bracket or row.estimate is None or row.estimate.separable_from_next)
 
 
 def every_option(rules: Rules) -> dict[str, Any]:

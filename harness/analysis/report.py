@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from mk_tourney.harness.analysis.history import History
 from mk_tourney.harness.analysis.leaderboard import Leaderboard
 from mk_tourney.harness.formats.format import Round
 from mk_tourney.harness.records.games import Game, Outcomes
@@ -22,6 +23,7 @@ class Details:
     beat: dict[str, dict[str, int]]  # beat[a][b]: the games that a won with b at the table
     rounds: list[Pairings] = field(default_factory=list)
     games: list[Game] = field(default_factory=list)
+    history: dict[str, History] = field(default_factory=dict)  # by name
 
     def record(self, name: str, opponent: str) -> tuple[int, int]:
         """Return the wins of each, in the games that they shared."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mk_tourney.engine import CARDS, LANDMARKS
+from mk_tourney.harness.analysis.history import histories
 from mk_tourney.harness.analysis.leaderboard import (
     Estimate,
     Leaderboard,
@@ -21,8 +22,9 @@ from mk_tourney.harness.analysis.totals import Totals
 from mk_tourney.harness.ratings import Ratings, rate
 from mk_tourney.harness.records.games import STORE_NAME
 from mk_tourney.harness.records.text import counted
-from mk_tourney.harness.sandbox.confine import LAYERS
+from mk_tourney.harness.sandbox.layers import LAYERS
 from mk_tourney.harness.schedule.standings import Standings, standings_of
+from mk_tourney.harness.settings.seed import commitment_to
 from mk_tourney.harness.store.folder import read_store
 from mk_tourney.harness.store.games import Confinement, Store
 from mk_tourney.harness.store.last_run import Disqualification, LastRun
@@ -43,12 +45,18 @@ def make_report(run: LastRun, store: Store) -> Report:
     warnings, seat_effects = [], []
     if totals.outcomes:
         luck = stored_luck(store, standings.matches) if run.settings.rating == "luck" else None
-        ratings = rate(standings.names, totals.outcomes, run.settings.rating, luck)
+        ratings = rate(
+            standings.names, totals.outcomes, run.settings.rating, luck, dict(run.settings.anchor)
+        )
         rows = list(_ranked(ratings, totals, _forfeits_by_bot(standings, store), shown))
+        if places := standings.format.places:
+            by_name = {row.name: row for row in rows}
+            rows = [replace(by_name[name], rank=rank) for rank, name in enumerate(places, 1)]
         if luck:
             of_bot = luck_a_game(luck)
             rows = [replace(row, luck=_rounded(of_bot.get(row.name))) for row in rows]
-        warnings, seat_effects = list(ratings.warnings), list(map(_rounded, ratings.seat_effects))
+        warnings = [*ratings.warnings, *filter(None, [standings.format.warning])]
+        seat_effects = list(map(_rounded, ratings.seat_effects))
     rows += [_disqualified(found, shown) for found in standings.disqualified]
     rows = [
         replace(
@@ -69,9 +77,11 @@ def make_report(run: LastRun, store: Store) -> Report:
         )
     if not standings.matches:
         warnings.append("Too few bots are left to fill a table, so nobody is rated.")
-    missing = standings.plan.games - seat_wins.total() if standings.matches else 0
+    missing = standings.format.plan.games - seat_wins.total() if standings.matches else 0
     # The trial of a bot that is set aside takes at least a match.
-    missing += standings.plan.games_per_table * sum(not d.is_final for d in standings.disqualified)
+    missing += standings.format.plan.games_per_table * sum(
+        not d.is_final for d in standings.disqualified
+    )
     board = Leaderboard(
         tournament=_tournament(run, standings, store),
         games=seat_wins.total(),
@@ -81,10 +91,13 @@ def make_report(run: LastRun, store: Store) -> Report:
         seat_effects=seat_effects,
         warnings=warnings,
         entries=rows,
+        bracket=list(standings.format.bracket),
+        anchors=dict(run.settings.anchor),
+        commitment=commitment_to(run.settings.seed),
     )
     shown.add_wins()
-    rounds = pairings(standings.rounds, map(store.wins, standings.matches))
-    details = Details(beat(totals.outcomes), rounds, shown.games)
+    rounds = pairings(standings.format.published_rounds, map(store.wins, standings.matches))
+    details = Details(beat(totals.outcomes), rounds, shown.games, histories(run, board, store))
     return Report(board, details, totals.cpu_seconds_a_game(), list(shown.numbers))
 
 
@@ -144,7 +157,7 @@ def _tournament(run: LastRun, standings: Standings, store: Store) -> Tournament:
         format=settings.format,
         players=settings.players,
         rules=every_option(settings.rules),
-        **vars(standings.plan),
+        **vars(standings.format.plan),
         rating=settings.rating,
         time_limit=float(held.time_limit),
         memory_limit=held.memory_limit,
@@ -152,6 +165,7 @@ def _tournament(run: LastRun, standings: Standings, store: Store) -> Tournament:
         sandbox=[layer for layer in LAYERS if layer in held.layers],
         version=run.version,
         title=settings.title,
+        own_work=settings.own_work,
     )
 
 

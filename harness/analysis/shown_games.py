@@ -4,7 +4,7 @@ A number that has been given out is stored, and keeps its game. The first picks 
 version 0.1, in its order, so a store that has no numbers yet gets the ones that it showed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 import msgspec
@@ -31,6 +31,12 @@ def numbered_games(store: Store) -> list[GameKey] | None:
         return msgspec.convert(stored, list[GameKey] | None)
     except ValueError:
         raise damaged(store.file, "its games' numbers are unreadable") from None
+
+
+def numbers_at(store: Store, labels: Container[str]) -> dict[str, list[GameKey]]:
+    """Return the meta for a copy that has only some tables. Every number keeps its place."""
+    places = enumerate(numbered_games(store) or ())
+    return {_NUMBERS: [place if place[0] in labels else ("", at) for at, place in places]}
 
 
 def keep_numbers(store: Store, places: Sequence[GameKey]) -> None:

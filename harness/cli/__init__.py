@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from mk_tourney.harness.records.errors import TourneyError, UsageError
+from mk_tourney.harness.records.errors import TourneyError, UsageError, explain
 from mk_tourney.harness.records.text import printable
 
 # Listed here, so that --help need import none of them.
@@ -26,7 +26,12 @@ _COMMANDS = {
     "review": "Say where a bot throws its chances away.",
     "ask": "Put a saved position to a bot.",
     "replay": "List a tournament's kept games, or tell one turn by turn.",
+    "feedback": "Write a private page for each entrant, and a gradebook.",
+    "commit": "Make a secret seed, and print the commitment to publish.",
+    "reveal": "Write an archive with the seed and every game, to publish.",
+    "verify": "Check a tournament's results against its seed and the rules.",
 }
+_UNIX_MODULES = ("fcntl", "resource")
 
 
 class _Commands(click.Group):
@@ -59,8 +64,12 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has gone
         except OSError as error:
-            where = f": {error.filename}" if error.filename else ""
-            click.echo(printable(f"Error: {error.strerror or error}{where}"), err=True)
+            click.echo(printable(f"Error: {explain(error)}"), err=True)
+            ctx.exit(1)
+        except ModuleNotFoundError as error:
+            if error.name not in _UNIX_MODULES:
+                raise
+            click.echo("Error: running bots needs Linux or macOS. On Windows, use WSL.", err=True)
             ctx.exit(1)
 
 

@@ -62,6 +62,7 @@ def command(
     if pdb:
         os.environ[POST_MORTEM] = "1"
     kept = [f"{flag_of(name)}={flags[name]}" for name in _KEPT if flags[name] is not None]
+    kept += ["--own-work"] * settings.own_work
     repeat = shlex.join(["mk-tourney", "check", bots[0], *kept, "--game"])
     with Finder(settings.limits, Progress()) as finder:
         if game is not None:

@@ -16,6 +16,7 @@ from mk_tourney.harness.entries.names import folded, told_apart
 from mk_tourney.harness.publish.columns import wrapped
 from mk_tourney.harness.records.entry import Entry
 from mk_tourney.harness.records.errors import UsageError
+from mk_tourney.harness.records.limits import MAX_GAMES
 from mk_tourney.harness.records.text import counted, listed
 from mk_tourney.harness.referee.pricing import evaluator_for
 from mk_tourney.harness.schedule.progress import Progress
@@ -68,7 +69,7 @@ def command(
 
     A and B are names, .py files or bots' folders. They may be two versions of one bot.
     """
-    at_least_a_pair = partial(values.whole_number, least=2, most=values.MAX_GAMES)
+    at_least_a_pair = partial(values.whole_number, least=2, most=MAX_GAMES)
     test = DuelTest(
         read_flag("margin", margin, values.margin),
         read_flag("max_games", max_games, at_least_a_pair),

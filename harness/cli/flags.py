@@ -53,6 +53,7 @@ names_flag = click.option(
 
 sandbox_flags = together(
     switch("--require-sandbox", "Refuse to go on if the system lacks a layer of the sandbox."),
+    switch("--own-work", "Keep the house bots and the evaluator out of entries' reach."),
     click.option(
         "--time-limit", metavar="SECONDS", help="A bot's CPU time in each game. [default: 2]"
     ),

@@ -16,6 +16,7 @@ from mk_tourney.harness.publish.outputs import BOARD_FILE
 from mk_tourney.harness.publish.reading import Results, last_run_in, read_board
 from mk_tourney.harness.records.errors import UsageError
 from mk_tourney.harness.records.games import Game
+from mk_tourney.harness.records.limits import MAX_GAMES
 from mk_tourney.harness.records.text import counted
 from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.settings import values
@@ -61,9 +62,7 @@ def command(
         raise UsageError("--moves is for an export: add --format csv, jsonl or parquet.")
     most = _LISTED if form == "table" else None
     if limit is not None:
-        most = read_flag(
-            "limit", limit, partial(values.whole_number, least=1, most=values.MAX_GAMES)
-        )
+        most = read_flag("limit", limit, partial(values.whole_number, least=1, most=MAX_GAMES))
     with last_run_in(folder) as (run, store):
         query = Query(won=won if won or lost else None, limit=most, **filters)
         games = GameList(run, store, _ratings(folder), query)

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from mk_tourney.harness.analysis.replay import positions
+from mk_tourney.harness.publish.folder import write_new_file
 from mk_tourney.harness.publish.page import game_page
 from mk_tourney.harness.publish.reading import Results
 from mk_tourney.harness.publish.terminal_replay import listing, story
@@ -53,18 +54,10 @@ def command(
         click.echo("\n".join(story(game, rules, move)))
     else:
         path = Path(html or f"game-{game.name}.html")
-        _write(path, game_page(game, results.board().tournament))
+        write_new_file(path, game_page(game, results.board().tournament).encode())
         moment = "" if move is None else f"#replay-{game.name}/move-{move}"
         click.echo(f"Wrote {path.resolve().as_uri()}{moment}")
     if save and move is not None:
-        _write(save, json.dumps(positions(game, rules)[move].to_dict(), indent=2) + "\n")
+        position = json.dumps(positions(game, rules)[move].to_dict(), indent=2)
+        write_new_file(save, f"{position}\n".encode())
         click.echo(printable(f"Saved the position in {save}"))
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        if path.exists() and not (path.is_file() and path.read_bytes() == text.encode()):
-            raise UsageError(f"{path} exists already. Remove it, or choose another name.")
-        path.write_bytes(text.encode())
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}. Choose another place.") from None

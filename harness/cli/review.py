@@ -12,14 +12,12 @@ from mk_tourney.harness.analysis.review import review
 from mk_tourney.harness.cli.flags import RIVALS, playing_flags
 from mk_tourney.harness.entries.names import file_name
 from mk_tourney.harness.publish.reading import last_run_in
-from mk_tourney.harness.publish.terminal_review import review_text
+from mk_tourney.harness.publish.review import review_text
 from mk_tourney.harness.records.errors import UsageError
 from mk_tourney.harness.records.games import STORE_NAME
 from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.settings import values
 from mk_tourney.harness.settings.flags import make_settings, read_flag
-from mk_tourney.harness.workflows.discovery import Finder
-from mk_tourney.harness.workflows.run import run
 
 _DEFAULT_RIVALS = 4
 _GAMES_TO_PLAY = 400  # about
@@ -64,6 +62,10 @@ def _play(
     argument: str, rivals: Sequence[str], games: int, flags: Mapping[str, object]
 ) -> tuple[Path, str]:
     """Return the folder of a small round-robin with the bot, and its name there."""
+    # Imported late: Windows has no way to run bots, but it can review stored games.
+    from mk_tourney.harness.workflows.discovery import Finder
+    from mk_tourney.harness.workflows.run import run
+
     if (Path(argument) / STORE_NAME).exists():
         raise UsageError(
             f"{argument} is a tournament: say which of its bots, as in `review {argument} NAME`."

@@ -18,7 +18,7 @@ from mk_tourney.harness.records.errors import Refused
 from mk_tourney.harness.records.parameter import Parameter, Values
 
 _LARGEST_FILE = 1 << 16
-_LANGUAGES = {
+LANGUAGES = {
     ".c": "C",
     ".cc": "C++",
     ".cpp": "C++",
@@ -109,6 +109,6 @@ def language_of(source: Source) -> str:
     """Return the language that most of its own source is in."""
     sizes: Counter[str] = Counter()
     for name, path in copied_files(source).items():
-        if path.suffix.lower() in _LANGUAGES and "node_modules" not in name:
-            sizes[_LANGUAGES[path.suffix.lower()]] += path.stat().st_size
+        if path.suffix.lower() in LANGUAGES and "node_modules" not in name:
+            sizes[LANGUAGES[path.suffix.lower()]] += path.stat().st_size
     return max(sizes, key=sizes.__getitem__, default="other")

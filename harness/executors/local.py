@@ -19,7 +19,7 @@ from multiprocess import connection, resource_tracker
 from mk_tourney.harness.hosts.fork_server import HOST_ENVIRONMENT
 from mk_tourney.harness.hosts.launcher import import_path
 from mk_tourney.harness.hosts.process import how_it_ended
-from mk_tourney.harness.records.errors import TourneyError
+from mk_tourney.harness.records.errors import TourneyError, explain
 from mk_tourney.harness.records.limits import Limits
 from mk_tourney.harness.referee.arena import MOST_HOSTS, Arena
 from mk_tourney.harness.sandbox.lifetime import die_with_parent
@@ -156,7 +156,9 @@ def _work(pipe: Any, limits: Limits, memory: int, path: list[str], parent: int) 
             except TourneyError as error:
                 result = error
             except OSError as error:
-                result = TourneyError(f"a worker could not go on: {error}. No bot is blamed.")
+                result = TourneyError(
+                    f"a worker could not go on: {explain(error)} No bot is blamed."
+                )
             pipe.send_bytes(pickle.dumps(result))
     os._exit(0)  # a trusted bot's threads must not keep the worker alive
 

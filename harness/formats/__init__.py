@@ -2,8 +2,17 @@
 Each format is a `Format` in a file of its own, and is listed here.
 """
 
+from mk_tourney.harness.formats.adaptive import Adaptive
 from mk_tourney.harness.formats.format import Format
+from mk_tourney.harness.formats.gauntlet import Gauntlet
+from mk_tourney.harness.formats.knockout import Knockout
 from mk_tourney.harness.formats.round_robin import RoundRobin
 from mk_tourney.harness.formats.swiss import Swiss
 
-FORMATS: dict[str, type[Format]] = {"round-robin": RoundRobin, "swiss": Swiss}
+FORMATS: dict[str, type[Format]] = {
+    "round-robin": RoundRobin,
+    "swiss": Swiss,
+    "gauntlet": Gauntlet,
+    "adaptive": Adaptive,
+    "knockout": Knockout,
+}

@@ -1,13 +1,19 @@
 """What a format must do, and the rules that formats share."""
 
+import abc
 import hashlib
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Protocol
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
 from mk_tourney.harness.records.games import Table
+from mk_tourney.harness.records.limits import MAX_GAMES
 from mk_tourney.harness.records.text import counted
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 DEFAULT_GAMES = 200
 
@@ -19,6 +25,9 @@ class Request(NamedTuple):
     games: int | None
     rounds: int | None
     max_games: int
+    top: int | None = None
+    challengers: Sequence[str] = ()
+    seeds: Sequence[str] = ()  # best first
 
 
 @dataclass(frozen=True)
@@ -46,26 +55,54 @@ class Plan:
 
 @dataclass(frozen=True)
 class Round:
-    tables: tuple[Table, ...]  # in playing order
+    tables: tuple[Table, ...]  # in playing order; one that is listed twice plays twice the games
     byes: tuple[str, ...] = ()
 
 
-WinsAt = Callable[[Table], Mapping[str, int]]  # each bot's wins at a table of the last round
+@dataclass(frozen=True)
+class Tie:
+    """The games of one table in a knockout. The fields are published."""
+
+    round: str
+    bots: list[str]  # in the order of their finish, once it has been played
+    seeds: list[int]
+    wins: list[int] = field(default_factory=list)  # none until then
+    advancing: int = 1  # how many of them go on; in the last round, 1
+    tie_break: str = ""  # "replay" or "seed", if it took one
+    certainty: float | None = None  # that the last of those is better than the first of the others
 
 
-class Format(Protocol):
+class Results(Protocol):
+    """The games so far."""
+
+    def wins(self, table: Table) -> Mapping[str, int]:
+        """Return each bot's wins at a table of the last round."""
+
+    def skills(self) -> tuple["NDArray[np.float64]", "NDArray[np.float64]"]:
+        """Return the bots' ratings, in the order of their sorted names, and their covariance."""
+
+
+class Format(abc.ABC):
     title: ClassVar[str]  # as in the middle of a sentence
-    own_settings: ClassVar[tuple[str, ...]]  # those that mean nothing in other formats
+    own_settings: ClassVar[tuple[str, ...]] = ()  # those that mean nothing in some other format
+    # Mixed into the seed, where a tournament follows another and must not repeat its dice.
+    own_dice: ClassVar[tuple[str, ...]] = ()
 
-    plan: Plan
-    games_of: Mapping[str, int]  # how many each bot is to play
-    remark: str  # for the organiser, before play; or nothing
-    published_rounds: list[Round]  # those so far that the page should show
+    plan: Plan  # where results decide the size, `rounds` keeps it up to date
+    games_of: Mapping[str, int]  # how many each bot is to play, as far as can be foreseen
+    remark = ""  # for the organiser, before play
+    warning = ""  # for the leaderboard, after it
+    # What the page shows of the rounds so far, and the bots' places if ratings do not give them.
+    published_rounds: Sequence[Round] = ()
+    bracket: Sequence[Tie] = ()
+    places: Sequence[str] = ()
 
+    @abc.abstractmethod
     def __init__(self, names: Sequence[str], request: Request, seed: str) -> None:
         """Raise ValueError, naming the fix, if this cannot be played."""
 
-    def rounds(self, wins_at: WinsAt) -> Iterator[Round]:
+    @abc.abstractmethod
+    def rounds(self, results: Results) -> Iterator[Round]:
         """Yield the rounds. Each has been played by the time that the next is asked for."""
 
 
@@ -82,10 +119,11 @@ def games_per_table(tables: int, seats: int, games: int | None, max_games: int) 
 def over_budget(need: str, tables: int, games: int, seats: int, max_games: int) -> str:
     """Say that `tables` of `games` each exceed the budget, and which flags would fix that."""
     affordable = max_games // (tables * seats) * seats
+    fixes = [f"raise --max-games to {tables * games}"] * (tables * games <= MAX_GAMES)
+    fixes += [f"lower --games to {affordable}"] * (affordable > 0)
     return (
         f"{need} takes {tables * games:,} games ({games:,} a table), but the limit is "
-        f"{max_games:,}: raise --max-games to {tables * games}"
-        + (f" or lower --games to {affordable}" if affordable > 0 else "")
+        f"{max_games:,}: {' or '.join(fixes) or 'lower --games and raise --max-games'}"
     )
 
 

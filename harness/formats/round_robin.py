@@ -2,13 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
-from typing import ClassVar
 
 from mk_tourney.harness.formats import format
 from mk_tourney.harness.formats._sampling import Seated, sample_tables
-from mk_tourney.harness.formats.format import Plan, Request, Round, WinsAt
+from mk_tourney.harness.formats.format import Format, Plan, Request, Results, Round
 from mk_tourney.harness.records.games import Table
 
 MAX_TABLES = 1_000_000
@@ -18,23 +17,21 @@ _WORKING_SET = 20
 _WORTHWHILE_RUN = 8
 
 
-class RoundRobin:
-    title: ClassVar[str] = "round-robin"
-    own_settings: ClassVar[tuple[str, ...]] = ()
+class RoundRobin(Format):
+    title = "round-robin"
 
     def __init__(self, names: Sequence[str], request: Request, seed: str) -> None:
         seats, budget = request.players, request.max_games
         self._tables, self.plan = plan_round_robin(names, seats, request.games, budget, seed)
         tables_of = Counter(name for table in self._tables for name in table)
         games = self.plan.games_per_table
-        self.games_of: Mapping[str, int] = {name: tables_of[name] * games for name in names}
-        self.published_rounds: list[Round] = []
+        self.games_of = {name: tables_of[name] * games for name in names}
         self.remark = self.plan.sampled * (
             f"That is a balanced sample of the {math.comb(len(names), seats):,} possible tables; "
             f"all would pass --max-games ({budget:,})."
         )
 
-    def rounds(self, wins_at: WinsAt) -> Iterator[Round]:
+    def rounds(self, results: Results) -> Iterator[Round]:
         yield Round(self._tables)
 
 

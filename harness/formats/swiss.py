@@ -3,37 +3,34 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, permutations
-from typing import ClassVar
 
 from mk_tourney.harness.formats import format
 from mk_tourney.harness.formats._matching import Meetings, match_exactly
-from mk_tourney.harness.formats.format import Plan, Request, Round, WinsAt
+from mk_tourney.harness.formats.format import Format, Plan, Request, Results, Round
 
 
-class Swiss:
-    title: ClassVar[str] = "Swiss"
-    own_settings: ClassVar[tuple[str, ...]] = ("rounds",)
+class Swiss(Format):
+    title = "Swiss"
+    own_settings = ("rounds",)
 
     def __init__(self, names: Sequence[str], request: Request, seed: str) -> None:
         self._names, self._seats, self._seed = names, request.players, seed
         self._rounds = rounds = request.rounds or default_rounds(len(names))
         games = swiss_games(len(names), self._seats, rounds, request.games, request.max_games)
         self.plan = Plan(games, rounds * (len(names) // self._seats), rounds=rounds)
-        self.games_of: Mapping[str, int] = dict.fromkeys(names, rounds * games)
-        self.published_rounds: list[Round] = []
-        self.remark = ""
+        self.games_of = dict.fromkeys(names, rounds * games)
 
-    def rounds(self, wins_at: WinsAt) -> Iterator[Round]:
+    def rounds(self, results: Results) -> Iterator[Round]:
         wins: Counter[str] = Counter()
         games: Counter[str] = Counter()
-        earlier = self.published_rounds
+        self.published_rounds = earlier = list[Round]()
         for _ in range(self._rounds):
             share = {name: wins[name] / games[name] for name in games}
             earlier.append(pair_round(self._names, self._seats, earlier, share, self._seed))
             yield earlier[-1]
             for table in earlier[-1].tables:
                 games.update(dict.fromkeys(table, self.plan.games_per_table))
-                wins.update(wins_at(table))
+                wins.update(results.wins(table))
 
 
 def default_rounds(field_size: int) -> int:

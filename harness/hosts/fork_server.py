@@ -46,7 +46,7 @@ def serve(descriptor: int, confined: bool, folder: str) -> None:
         os.environ[CONFINED] = "1"
         access = FileAccess(_is_private)
         access.allow_python()
-        sandbox = Sandbox(access)
+        sandbox = Sandbox(access, folder)
     sys.argv, sys.orig_argv, sys.dont_write_bytecode = ["mk-tourney"], [], True
     gc.freeze()  # or each host's collector would copy every shared page
     hosts: set[int] = set()

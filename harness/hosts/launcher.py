@@ -14,7 +14,7 @@ from typing import Any
 from mk_tourney.harness.hosts.fork_server import HOST_ENVIRONMENT
 from mk_tourney.harness.records.errors import TourneyError
 from mk_tourney.harness.records.limits import Limits
-from mk_tourney.harness.sandbox.confine import shortfall
+from mk_tourney.harness.sandbox.layers import shortfall
 
 _BOOTSTRAP = """
 import sys
@@ -109,6 +109,6 @@ def import_path() -> list[str]:
 
 def _server_died() -> TourneyError:
     return TourneyError(
-        "the process that starts bots has died, perhaps for lack of memory or of processes. "
-        "No bot is blamed."
+        "the process that starts bots has died, perhaps for lack of memory, processes or open "
+        "files: `ulimit -a` shows the limits. No bot is blamed."
     )

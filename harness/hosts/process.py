@@ -15,6 +15,7 @@ from typing import Any
 from mk_tourney.harness.hosts import startup, wire
 from mk_tourney.harness.hosts.launcher import Launcher
 from mk_tourney.harness.hosts.player import overtime
+from mk_tourney.harness.hosts.python.own_work import closed_folders
 from mk_tourney.harness.hosts.python.tracebacks import from_stack_dump
 from mk_tourney.harness.hosts.working_folder import WorkingFolder, remove_folder
 from mk_tourney.harness.records.entry import Source
@@ -66,7 +67,9 @@ class HostProcess:
     def confine(self, grant: Grant, environment: Mapping[str, str], **orders: Any) -> None:
         """Give the host its `startup.Orders`. The next message that it gets sets it going."""
         grant = grant._replace(
-            readable=[*grant.readable, self._source.path], writable=[str(self.folder.top)]
+            readable=[*grant.readable, self._source.path],
+            writable=[str(self.folder.top)],
+            hidden=closed_folders() if self.limits.own_work and not self._source.is_house else (),
         )
         given = startup.Orders(
             grant, str(self.folder.cwd), self.folder.environment | dict(environment), **orders

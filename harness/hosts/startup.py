@@ -15,6 +15,7 @@ from typing import NoReturn
 
 from mk_tourney.harness.hosts import wire
 from mk_tourney.harness.hosts.python import serving
+from mk_tourney.harness.hosts.python.own_work import refuse_imports
 from mk_tourney.harness.records.entry import Source
 from mk_tourney.harness.records.parameter import Values
 from mk_tourney.harness.sandbox.confine import Grant, Sandbox
@@ -70,6 +71,8 @@ def run(pipes: Sequence[int], sandbox: Sandbox | None) -> NoReturn:
         os.read(_REQUESTS, len(wire.frame(b"")))
         if orders.source is None:
             _become(orders.command, is_build=orders.grant.may_fork)
+        if orders.grant.hidden:
+            refuse_imports()
         serving.serve(orders.source, orders.bot, orders.values, orders.time_limit, receive, reply)
         leave(0)
     except BaseException as error:

@@ -37,17 +37,24 @@ def write_folder(report: Report, folder: Path) -> None:
     write_files(public_files(report), folder)
 
 
-def remove_published(folder: Path) -> None:
-    """Remove the public files that mk-tourney wrote, and nothing else."""
-    for name in OUTPUTS:
-        _draft(folder / name).unlink(missing_ok=True)
-        if is_ours(folder / name):
-            (folder / name).unlink()
+def published_in(folder: Path) -> list[Path]:
+    """Return the public files that mk-tourney wrote, and nothing else."""
+    return [folder / name for name in OUTPUTS if is_ours(folder / name)]
 
 
 def write_files(files: Mapping[str, bytes], folder: Path) -> None:
     check_folder(folder, files)
     replace_files({folder / name: content for name, content in files.items()})
+
+
+def write_new_file(path: Path, content: bytes) -> None:
+    """Write a file that a user has named, unless another is there."""
+    if os.path.lexists(path) and not (path.is_file() and path.read_bytes() == content):
+        raise UsageError(f"{path} exists already. Remove it, or choose another name.")
+    try:
+        replace_files({path: content})
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}. Choose another place.") from None
 
 
 def replace_files(files: Mapping[Path, bytes]) -> None:
@@ -67,8 +74,9 @@ def replace_files(files: Mapping[Path, bytes]) -> None:
             _put_in_place(drafts)
             raise
     finally:
-        for draft in filter(os.path.lexists, drafts):
-            draft.unlink()
+        for draft in drafts:
+            with contextlib.suppress(OSError):
+                draft.unlink()
 
 
 def is_ours(path: Path) -> bool:

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from mk_tourney.engine import Rules
+from mk_tourney.harness.analysis.history import History
 from mk_tourney.harness.analysis.leaderboard import Leaderboard, Row, Tournament
 from mk_tourney.harness.formats import FORMATS
+from mk_tourney.harness.formats.format import Tie
+from mk_tourney.harness.formats.knockout import FINAL, MOST_REPLAYS
 from mk_tourney.harness.records.text import counted
 
 NOT_KNOWN = "-"
-EXPLANATION = (
+_EXPLANATION = (
     "A rating estimates skill from who won each game. At two seats, a lead of 1 point means "
     "winning about 57% of games, and 4 points about 75%. The ± interval and the range of ranks "
     "each hold the truth 95% of the time, and the chance of being best is how often a bot comes "
@@ -19,6 +22,18 @@ EXPLANATION = (
 LUCK = (
     "Luck is the points of win rate that the dice and the deck gave a bot. It is taken out of the "
     "ratings, but not out of the share of games won."
+)
+_KNOCKOUT = (
+    "The bracket gives the ranks, and bots that went out in one round stand in the order of their "
+    "seeds. Ratings estimate skill from these games alone, so their order may differ."
+)
+TIE_BREAK = (
+    "Each bot in a tie has each seat equally often, and the most wins go through. A level tie is "
+    f"played again, up to {MOST_REPLAYS} times, and then goes to the higher seed."
+)
+PAST_VERSIONS = (
+    "A past version has the figures that it was last published with. Ratings from different days "
+    "compare only if the tournament has an anchor."
 )
 HEAD_TO_HEAD = "How often the row beat the column, in the shared games that one of the two won."
 
@@ -40,6 +55,10 @@ def title(tournament: Tournament) -> str:
     return f"{tournament.title} · {kind}" if tournament.title else kind
 
 
+def explanation(board: Leaderboard) -> str:
+    return f"{_KNOCKOUT} {TIE_BREAK}" if board.bracket else _EXPLANATION
+
+
 def edition(tournament: Tournament) -> str:
     rules = tournament.rules
     boxes = " and ".join(_EXPANSIONS[name] for name in rules["expansions"])
@@ -56,13 +75,21 @@ def conditions(board: Leaderboard, *, brief: bool = False) -> dict[str, str]:
     ]
     order = f"restaurants are paid {tournament.rules['restaurant_order']}"
     limits = f"{tournament.time_limit:g} s of CPU a game, {tournament.memory_limit:,} MiB"
+    anchors = ", ".join(f"{name} = {rating:g}" for name, rating in board.anchors.items())
+    optional = {
+        "Entries": "own work: no house bots or evaluator" * tournament.own_work,
+        "Seed commitment": board.commitment or "",
+    }
     return {
         "Rules": f"{edition(tournament)}; {', '.join([order, *options])}",
         "Schedule": str(tournament.plan),
-        "Rating": f"TrueSkill, {tournament.rating}" + " taken out" * (tournament.rating == "luck"),
+        "Rating": f"TrueSkill, {tournament.rating}"
+        + " taken out" * (tournament.rating == "luck")
+        + f", anchored at {anchors}" * bool(anchors),
         "Sandbox": "none (bots were trusted)"
         if tournament.trusted
         else f"{', '.join(tournament.sandbox) or 'none'}; {limits}",
+        **{heading: text for heading, text in optional.items() if text},
         "Version": f"mk-tourney {tournament.version}",
     }
 
@@ -78,10 +105,62 @@ def summary(board: Leaderboard) -> str:
     rated = [(row.name, row.estimate) for row in board.ranked if row.estimate]
     if len(rated) < 2:
         return "No two bots have been compared yet."
+    for tie in board.bracket:
+        if tie.round == FINAL and tie.wins and not board.missing_games:
+            return f"{tie.bots[0]} wins the final. {tie_certainty(tie)}"
+    if board.bracket:
+        return "The final is still to be decided."
     name, estimate = rated[0]
     odds = f"Its chance of being best is {chance(board.ranked[0]).replace('>', 'over ')}."
     gap = "clearly ahead of" if estimate.separable_from_next else "but cannot be told apart from"
     return f"{name} leads, {gap} {rated[1][0]}. {odds}"
+
+
+def tie_certainty(tie: Tie) -> str:
+    """Say how likely it is that the better bot won."""
+    if tie.certainty is None:
+        return "Still to be played."
+    winner, loser = tie.bots[tie.advancing - 1 : tie.advancing + 1]
+    how = {
+        "replay": "It was level, and played again. ",
+        "seed": "It stayed level, so the seeds decided. ",
+    }
+    odds = _chance(tie.certainty).replace(">", "over ")
+    return f"{how.get(tie.tie_break, '')}The chance that {winner} is better than {loser} is {odds}."
+
+
+def tie_line(tie: Tie) -> str:
+    wins = [f" {won:,}" for won in tie.wins] or [""] * len(tie.bots)
+    score = ", ".join(
+        f"{bot} (seed {seed}){won}"
+        for bot, seed, won in zip(tie.bots, tie.seeds, wins, strict=False)
+    )
+    return f"{tie.round}: {score}. {tie_certainty(tie)}"
+
+
+def rank_change(history: History | None) -> int | None:
+    """Return the places that a bot has risen since the publication before."""
+    if history and history.previous_rank and (rank := history.versions[-1].rank):
+        return history.previous_rank - rank
+    return None
+
+
+def versions(history: History) -> list[dict[str, str]]:
+    """Return each version's cells, by their headings."""
+    return [
+        {
+            "Version": f"{at} {'past' if version.is_past else 'now'}",
+            "Name": version.name,
+            "Fingerprint": version.fingerprint or NOT_KNOWN,
+            "Until": version.date or NOT_KNOWN,
+            "Rank": str(version.rank or NOT_KNOWN),
+            "Rating": version.status.replace("_", " ")
+            if version.mu is None
+            else f"{version.mu:.2f} ±{1.96 * (version.sigma or 0):.2f}",
+            "Won": percent(version.wins, version.games, decimals=1),
+        }
+        for at, version in enumerate(history.versions, 1)
+    ]
 
 
 def absence(row: Row) -> tuple[str, str]:
@@ -107,10 +186,11 @@ def rank_range(row: Row, dash: str = "-") -> str:
 
 
 def chance(row: Row) -> str:
-    """The figure comes from a few thousand draws, so it never claims certainty."""
-    if row.estimate is None:
-        return NOT_KNOWN
-    share = row.estimate.p_best
+    return _chance(row.estimate.p_best) if row.estimate else NOT_KNOWN
+
+
+def _chance(share: float) -> str:
+    """It is an estimate, so it never claims certainty."""
     return "<1%" if share < 0.01 else ">99%" if share > 0.99 else f"{share:.0%}"
 
 

@@ -14,7 +14,7 @@ from mk_tourney.harness.records.text import counted, printable
 
 MARKER = "<!-- Written by mk-tourney, which replaces this file. -->"
 # An underscore inside a word is plain text, and bots' names are full of them.
-_SPECIAL = re.compile(r"[\\`*\[\]|~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
+_SPECIAL = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
 _OPENS_A_BLOCK = re.compile(r"^(?=[-+#=])")
 
 
@@ -24,7 +24,9 @@ def escaped(text: str) -> str:
     blue_spread \| &lt;b&gt;\_hi\_&lt;/b&gt;
     """
     text = html.escape(printable(text).replace("\n", " "), quote=False)
-    return _OPENS_A_BLOCK.sub(r"\\", _SPECIAL.sub(r"\\\g<0>", text))
+    # GitHub links an e-mail address even if it is escaped, but not across a comment.
+    text = _SPECIAL.sub(r"\\\g<0>", text).replace("@", "@<!-- -->")
+    return _OPENS_A_BLOCK.sub(r"\\", text)
 
 
 def markdown_grid(
@@ -47,7 +49,9 @@ def board_markdown(board: Leaderboard) -> str:
         escaped(f"{labels.edition(tournament)}: {size}. {labels.summary(board)}"),
         *(f"> {escaped(note)}" for note in (labels.unfinished(board), *board.warnings) if note),
         _ranking(board),
-        labels.EXPLANATION,
+        labels.explanation(board),
+        *["## Bracket"] * bool(board.bracket),
+        "\n".join(f"- {escaped(labels.tie_line(tie))}" for tie in board.bracket),
         "Open [index.html](index.html) in a browser for head-to-head results and replays. The "
         "figures are also in [leaderboard.csv](leaderboard.csv) and "
         "[leaderboard.json](leaderboard.json).",

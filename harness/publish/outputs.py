@@ -1,6 +1,7 @@
 """The files of a published folder."""
 
 import gzip
+import io
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -32,6 +33,15 @@ def public_files(report: Report, names: Iterable[str] = OUTPUTS) -> dict[str, by
     public = scrubbed(report)
     files = {name: OUTPUTS[name].render(public).encode() for name in names}
     return {
-        name: gzip.compress(content, 6, mtime=0) if name.endswith(".gz") else content
+        name: _gzipped(content) if name.endswith(".gz") else content
         for name, content in files.items()
     }
+
+
+def _gzipped(content: bytes) -> bytes:
+    """`gzip.compress` names the operating system in some Pythons, and not in others."""
+    with gzip.GzipFile(
+        mode="wb", compresslevel=6, fileobj=(packed := io.BytesIO()), mtime=0
+    ) as file:
+        file.write(content)
+    return packed.getvalue()

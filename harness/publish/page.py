@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,11 @@ import jinja2
 
 from mk_tourney.engine import CARDS, LANDMARKS, Rules, State
 from mk_tourney.harness.analysis.commentary import MARKED_FROM
+from mk_tourney.harness.analysis.history import History
 from mk_tourney.harness.analysis.leaderboard import Leaderboard, Row, Tournament
 from mk_tourney.harness.analysis.report import Report
+from mk_tourney.harness.formats.format import Tie
+from mk_tourney.harness.formats.knockout import FINAL, THIRD_PLACE
 from mk_tourney.harness.publish import labels
 from mk_tourney.harness.publish.chosen_games import chosen_games
 from mk_tourney.harness.publish.frames import packed_game
@@ -44,7 +48,11 @@ def tournament_page(report: Report) -> str:
     board, details = report.board, report.details
     place = {row.name: at for at, row in enumerate(board.ranked)}
     data = {
-        "bots": [_bot(row, report.cpu_seconds.get(row.name)) for row in board.entries],
+        "bots": [
+            _bot(row, report.cpu_seconds.get(row.name)) | _versions(details.history.get(row.name))
+            for row in board.entries
+        ],
+        "pastVersions": labels.PAST_VERSIONS,
         "ranked": len(board.ranked),
         "beat": [_sparse(details.beat.get(row.name, {}), place) for row in board.ranked],
         "rounds": [
@@ -54,16 +62,17 @@ def tournament_page(report: Report) -> str:
         "replays": chosen_games(board, details.games),
     }
     return template("tournament.html").render(
-        _with_viewer(board.tournament, data, _BOARD_SCRIPTS),
+        with_viewer(board.tournament, data, _BOARD_SCRIPTS),
         board=board,
         details=details,
         axis=_axis(board.ranked),
+        rounds=_bracket(board.bracket),
     )
 
 
 def game_page(game: Game, tournament: Tournament) -> str:
     data = {"replays": [packed_game(game, Rules.from_dict(tournament.rules))]}
-    return template("game.html").render(_with_viewer(tournament, data), game=game)
+    return template("game.html").render(with_viewer(tournament, data), game=game)
 
 
 def index_page(boards: Mapping[str, Leaderboard]) -> str:
@@ -76,7 +85,7 @@ def with_link_to_index(page: bytes, *, shown: bool) -> bytes:
     return page.replace(_LINK_TO_INDEX[not shown], _LINK_TO_INDEX[shown], 1)
 
 
-def _with_viewer(
+def with_viewer(
     tournament: Tournament, data: dict[str, Any], scripts: Sequence[str] = ()
 ) -> dict[str, Any]:
     """Return what a template needs to include the viewer, and any further scripts."""
@@ -119,6 +128,29 @@ def _bot(row: Row, cpu_seconds: float | None) -> dict[str, Any]:
             for forfeit in row.first_faults
         ],
         "traceback": row.first_faults[0].traceback if row.first_faults else "",
+    }
+
+
+def _bracket(ties: Sequence[Tie]) -> list[tuple[str, list[Tie]]]:
+    """Return the rounds, each with its ties in the order of those that they lead to."""
+    rounds: list[tuple[str, list[Tie]]] = []
+    later: dict[str, int] = {}
+    for title, own in groupby(reversed(ties), lambda tie: tie.round.replace(THIRD_PLACE, FINAL)):
+        ordered = sorted(list(own)[::-1], key=lambda tie: later.get(tie.bots[0], 0))
+        bots = [bot for tie in ordered for bot in tie.bots]
+        later = {bot: at for at, bot in enumerate(bots)}
+        rounds.insert(0, (title, ordered))
+    return rounds
+
+
+def _versions(history: History | None) -> dict[str, Any]:
+    if history is None or len(history.versions) < 2:
+        return {}
+    pairs = zip(history.versions, labels.versions(history), strict=True)
+    return {
+        "versions": [
+            {"mu": one.mu, "sigma": one.sigma, "cells": list(cells.items())} for one, cells in pairs
+        ]
     }
 
 

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from mk_tourney.engine import Rules, State
+from mk_tourney.harness.analysis.game_list import named
+from mk_tourney.harness.analysis.history import History
 from mk_tourney.harness.analysis.leaderboard import Leaderboard, every_option
 from mk_tourney.harness.analysis.report import Details, Report
 from mk_tourney.harness.analysis.shown_games import stored_game
@@ -17,8 +19,9 @@ from mk_tourney.harness.publish.folder import check_folder
 from mk_tourney.harness.publish.json_files import NewerFormat, from_json
 from mk_tourney.harness.publish.outputs import BOARD_FILE, DETAILS_FILE, OUTPUTS, public_files
 from mk_tourney.harness.publish.scrub import scrubbed, scrubbed_game
-from mk_tourney.harness.records.errors import UsageError
+from mk_tourney.harness.records.errors import TourneyError, UsageError, explain
 from mk_tourney.harness.records.games import STORE_NAME, Game
+from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.store.folder import read_store
 from mk_tourney.harness.store.games import Store
 from mk_tourney.harness.store.last_run import LastRun
@@ -29,7 +32,9 @@ _Document = TypeVar("_Document")
 
 
 class Results:
-    """The results in a tournament's folder. A store is preferred: it is never out of date."""
+    """The results in a tournament's folder.
+    A store is preferred, as it is never out of date. If it cannot be read, the public files serve.
+    """
 
     def __init__(self, folder: Path) -> None:
         require_folder(folder)
@@ -41,7 +46,14 @@ class Results:
             return None
         from mk_tourney.harness.analysis.reporting import read_report  # brings in numpy
 
-        return read_report(self._folder)
+        try:
+            return read_report(self._folder)
+        except (TourneyError, OSError) as error:
+            if not (self._folder / BOARD_FILE).exists():
+                raise
+            why = explain(error) if isinstance(error, OSError) else error
+            Progress().warn(f"showing what was last published, because of the store: {why}")
+            return None
 
     @property
     def exists(self) -> bool:
@@ -58,22 +70,19 @@ class Results:
     def details(self) -> Details:
         if self._report is not None:
             return scrubbed(self._report).details
-        seats = range(self.board().tournament.players)
-        details = _read(Details, self._folder / DETAILS_FILE)
-        for game in details.games:
-            named = {game.winner or 0, *(forfeit.seat for forfeit in game.faults)}
-            if len(game.seating) != len(seats) or not named.issubset(seats):
-                raise _damaged(self._folder / DETAILS_FILE, "a game has the wrong seats")
-        # An older release numbered its games by their places.
-        games = [replace(g, replay=g.replay or at) for at, g in enumerate(details.games, start=1)]
-        return replace(details, games=games)
+        self.board()  # which says so if there is no tournament
+        return read_details(self._folder)
 
     def game(self, text: str) -> tuple[Game, Rules]:
         """Return the game with this number or id. From a store, that takes no report."""
         if (self._folder / STORE_NAME).is_file():
-            with read_store(self._folder / STORE_NAME, checks_pages=False) as store:
-                if stored := stored_game(store, text):
-                    return scrubbed_game(stored), store.rules
+            try:
+                with read_store(self._folder / STORE_NAME, checks_pages=False) as store:
+                    if stored := stored_game(store, text):
+                        return scrubbed_game(stored), store.rules
+            except (TourneyError, OSError):
+                if self._report is not None:  # so the trouble lies with this one game
+                    raise
         for game in self.details.games:
             if text and text in (game.name, game.id):
                 return game, Rules.from_dict(self.board().tournament.rules)
@@ -81,6 +90,18 @@ class Results:
             f"there is no game {text} in {self._folder}. Give a number or an id: "
             f"`mk-tourney {'games' if self._report else 'replay'} {self._folder}` lists games."
         )
+
+    def history(self, name: str) -> History:
+        """Only a store knows the bots that have left the board."""
+        known = (self._report.details if self._report else self.details).history
+        if not known:
+            raise UsageError(
+                f"{self._folder} has no history: version 0.1 published it. Run it again."
+            )
+        by_any_name = {
+            v.name: history for history in known.values() for v in history.versions
+        } | known
+        return by_any_name[named(name, by_any_name)]
 
     def public_files(self) -> dict[str, bytes]:
         """A file that the folder lacks, perhaps because it is older, is made from the others."""
@@ -103,7 +124,7 @@ def tournaments_in(parent: Path) -> list[Path]:
     return sorted(
         folder
         for folder in parent.iterdir()
-        if folder.name != "local" and not folder.name.startswith(".")
+        if folder.name != "local" and not folder.name.startswith((".", STORE_NAME))
         if (folder / BOARD_FILE).exists()
     )
 
@@ -118,6 +139,20 @@ def read_board(folder: Path) -> Leaderboard:
         raise _damaged(folder / BOARD_FILE, f"{error} (or it is from a newer mk-tourney)") from None
     # An option that is younger than the file had its default.
     return replace(board, tournament=replace(board.tournament, rules=every_option(rules)))
+
+
+def read_details(folder: Path) -> Details:
+    seats = range(read_board(folder).tournament.players)
+    details = _read(Details, folder / DETAILS_FILE)
+    for game in details.games:
+        seated = {game.winner or 0, *(forfeit.seat for forfeit in game.faults)}
+        if len(game.seating) != len(seats) or not seated.issubset(seats):
+            raise _damaged(folder / DETAILS_FILE, "a game has the wrong seats")
+    if not all(history.versions for history in details.history.values()):
+        raise _damaged(folder / DETAILS_FILE, "a bot has no version")
+    # An older release numbered its games by their places.
+    games = [replace(g, replay=g.replay or at) for at, g in enumerate(details.games, start=1)]
+    return replace(details, games=games)
 
 
 def _read(kind: type[_Document], path: Path) -> _Document:

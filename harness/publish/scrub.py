@@ -44,7 +44,11 @@ def scrubbed(report: Report, *, keep_paths: bool = False) -> Report:
         for row in report.board.entries
     ]
     games = [scrubbed_game(game, keep_paths=keep_paths) for game in report.details.games]
-    board, details = replace(report.board, entries=entries), replace(report.details, games=games)
+    # A bot that has left the board leaves the public files too.
+    shown = {row.name for row in entries}
+    history = {name: own for name, own in report.details.history.items() if name in shown}
+    board = replace(report.board, entries=entries)
+    details = replace(report.details, games=games, history=history)
     return replace(report, board=board, details=details)
 
 

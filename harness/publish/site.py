@@ -1,13 +1,13 @@
 """Several tournaments together: their index, and copies for a static host."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote
 
 from mk_tourney.harness.analysis.leaderboard import Leaderboard
 from mk_tourney.harness.entries.files import real_path
 from mk_tourney.harness.publish import labels
-from mk_tourney.harness.publish.folder import check_folder, is_ours, write_files
+from mk_tourney.harness.publish.folder import check_folder, is_ours, replace_files, write_files
 from mk_tourney.harness.publish.markdown import MARKER, escaped, markdown_grid
 from mk_tourney.harness.publish.page import index_page, with_link_to_index
 from mk_tourney.harness.publish.reading import Results, read_board, tournaments_in
@@ -26,7 +26,9 @@ def write_index(parent: Path) -> int:
         raise UsageError(
             f"no subfolder of {parent} holds a tournament. Give the folder above the tournaments."
         )
-    _write_index(parent, folders)
+    pages = filter(is_ours, [folder / _PAGE for folder in folders])
+    linked = {page: with_link_to_index(page.read_bytes(), shown=True) for page in pages}
+    replace_files(linked | _index(parent, {folder.name: read_board(folder) for folder in folders}))
     return len(folders)
 
 
@@ -41,15 +43,16 @@ def export(folder: Path, site: Path) -> int:
         files[_PAGE] = with_link_to_index(files[_PAGE], shown=False)
         write_files(files, site)
         return 1
-    # Read and check everything first, so that a refusal leaves the site as it was.
-    copies = {site / sub.name: Results(sub).public_files() for sub in inside}
     _check_index_place(site)
-    for target in copies:
-        check_folder(target)
-    for target, files in copies.items():
-        write_files(files, target)
-    _write_index(site, list(copies))
-    return len(copies)
+    sources = {sub.name: Results(sub) for sub in inside}
+    copies: dict[Path, bytes] = {}
+    for name, source in sources.items():
+        check_folder(site / name)
+        files = source.public_files()
+        files[_PAGE] = with_link_to_index(files[_PAGE], shown=True)
+        copies |= {site / name / file: content for file, content in files.items()}
+    replace_files(copies | _index(site, {name: one.board() for name, one in sources.items()}))
+    return len(sources)
 
 
 def _check_index_place(folder: Path) -> None:
@@ -61,15 +64,10 @@ def _check_index_place(folder: Path) -> None:
         )
 
 
-def _write_index(parent: Path, folders: Sequence[Path]) -> None:
-    found = [(folder.name, read_board(folder)) for folder in folders]
-    boards = dict(sorted(found, key=lambda item: _plainest_first(item[1])))
+def _index(parent: Path, found: Mapping[str, Leaderboard]) -> dict[Path, bytes]:
+    boards = dict(sorted(found.items(), key=lambda item: _plainest_first(item[1])))
     texts = _index_markdown(boards), index_page(boards)
-    write_files(
-        {name: text.encode() for name, text in zip(_INDEX_FILES, texts, strict=True)}, parent
-    )
-    for page in filter(is_ours, [folder / _PAGE for folder in folders]):
-        write_files({_PAGE: with_link_to_index(page.read_bytes(), shown=True)}, page.parent)
+    return {parent / name: text.encode() for name, text in zip(_INDEX_FILES, texts, strict=True)}
 
 
 def _plainest_first(board: Leaderboard) -> tuple[int, str, int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from wcwidth import wcswidth
 
+from mk_tourney.harness.analysis.history import History
 from mk_tourney.harness.analysis.leaderboard import Leaderboard
 from mk_tourney.harness.analysis.report import Details
 from mk_tourney.harness.publish import labels
@@ -19,6 +20,7 @@ def board_text(board: Leaderboard) -> str:
     headline = f"{labels.title(board.tournament)}: {games} ({conditions['Schedule']})."
     parts = [
         wrapped(f"{headline} {labels.unfinished(board)}"),
+        "\n".join(wrapped(labels.tie_line(tie), "  ") for tie in board.bracket),
         _ranking(board),
         wrapped(
             " ".join(f"{name}: {conditions[name]}." for name in ("Rules", "Rating", "Sandbox"))
@@ -26,6 +28,24 @@ def board_text(board: Leaderboard) -> str:
         "\n".join(_troubles(board)),
     ]
     return "\n\n".join(part for part in parts if part)
+
+
+def history_text(history: History) -> str:
+    versions, last = labels.versions(history), history.versions[-1]
+    grid = fitted_columns(
+        list(versions[0]), [list(cells.values()) for cells in versions], [1, 0, 2]
+    )
+    change = labels.rank_change(history)
+    if last.is_past:
+        remark = f"{last.name} has left the board."
+    elif change is None:
+        remark = "It has no change of rank to show."
+    else:
+        moved = f"{'up' if change > 0 else 'down'} {abs(change)}" if change else "no change"
+        remark = (
+            f"Rank {last.rank}, from {history.previous_rank} in the publication before: {moved}."
+        )
+    return f"{grid}\n\n{wrapped(f'{remark} {labels.PAST_VERSIONS}')}"
 
 
 def _ranking(board: Leaderboard) -> str:
@@ -38,6 +58,8 @@ def _ranking(board: Leaderboard) -> str:
         fitted_columns(headers, rows, labels.text_columns(headers)),
         "± and Ranks are 95% intervals.",
     ]
+    if board.bracket:
+        lines[-1] += " The bracket gives the order."
     if any(tied for _, tied in board.with_ties()):
         lines[-1] += " = means not separable from the bot above."
     return "\n".join(lines)

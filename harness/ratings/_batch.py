@@ -5,7 +5,7 @@ import numpy as np
 from mk_tourney.harness.ratings._games import Floats, Games
 from mk_tourney.harness.ratings._likelihood import evidence
 from mk_tourney.harness.ratings._results import Fit
-from mk_tourney.harness.ratings._trueskill import BETA, MU
+from mk_tourney.harness.ratings._trueskill import BETA
 
 _SEAT_PRECISION = 4.0
 _DEGREES_OF_FREEDOM = 4.0  # of the skills' Student-t prior: heavy tails let an outlier stand out
@@ -50,14 +50,10 @@ def most_likely(games: Games) -> tuple[Floats, Floats, Floats, tuple[str, ...]]:
 
 
 def as_fit(parameters: Floats, covariance: Floats, bots: int, warnings: tuple[str, ...]) -> Fit:
-    skills = parameters[:bots]
     skill_covariance = BETA**2 * covariance[:bots, :bots]
-    # Games reveal only differences, so each rating is a distance from the field's average.
-    with_average = skill_covariance.mean(axis=0)
-    variance = skill_covariance.diagonal() - 2 * with_average + with_average.mean()
     return Fit(
-        mu=MU + BETA * (skills - skills.mean()),
-        sigma=np.sqrt(variance.clip(min=0)),
+        mu=BETA * parameters[:bots],
+        sigma=np.sqrt(skill_covariance.diagonal()),
         covariance=skill_covariance,
         seat_effects=tuple((BETA * parameters[bots:]).tolist()),
         warnings=warnings,

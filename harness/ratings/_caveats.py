@@ -1,9 +1,11 @@
 """Warnings about what the games cannot tell, whichever method rates them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
+from mk_tourney.harness.ratings._beating import cycle
 from mk_tourney.harness.ratings._games import Games
 from mk_tourney.harness.records.text import listed
 
@@ -27,6 +29,12 @@ def caveats(games: Games) -> Iterator[str]:
         yield (
             f"No decided game links these {len(groups)} groups, "
             f"so compare ratings only within a group: {listing}."
+        )
+    if ring := cycle(games):
+        steps = [f"{one} beats {other}" for one, other in pairwise([*ring, ring[0]])]
+        yield (
+            f"Some bots go in a cycle, like rock, paper and scissors: {listed(steps)}. "
+            "No order is right for them, and their ratings depend on whom they played."
         )
     if 2 * np.count_nonzero(played > _FEW_GAMES) < np.count_nonzero(played):
         yield (

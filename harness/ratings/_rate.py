@@ -1,21 +1,26 @@
 """From outcomes to ratings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mk_tourney.harness.ratings._batch import fit_batch
 from mk_tourney.harness.ratings._caveats import caveats
 from mk_tourney.harness.ratings._classic import fit_classic
-from mk_tourney.harness.ratings._games import decided_games
+from mk_tourney.harness.ratings._games import Floats, decided_games
 from mk_tourney.harness.ratings._luck import fit_luck
 from mk_tourney.harness.ratings._ranking import rank
 from mk_tourney.harness.ratings._results import Ratings
+from mk_tourney.harness.ratings._scale import on_scale
 from mk_tourney.harness.records.games import Luck, Outcomes
 
 METHODS = {"batch": fit_batch, "classic": fit_classic, "luck": fit_luck}
 
 
 def rate(
-    names: Sequence[str], outcomes: Outcomes, method: str = "batch", luck: Luck | None = None
+    names: Sequence[str],
+    outcomes: Outcomes,
+    method: str = "batch",
+    luck: Luck | None = None,
+    anchors: Mapping[str, float] | None = None,
 ) -> Ratings:
     """Rate `names` from counts of (names by seat, winning seat or None), in any order.
 
@@ -25,15 +30,24 @@ def rate(
     [('ada', 25.85), ('bob', 24.15)]
 
     The method "luck" also needs `luck`: under the same keys, each of those games' luck by seat.
+    `anchors` fixes the scale: it gives the ratings of one or more bots.
     Raises ValueError if there are no games, or they name other bots or mix table sizes.
     """
     if method not in METHODS:
         raise ValueError(f"unknown rating method {method!r}: choose {' or '.join(METHODS)}")
     games = decided_games(names, outcomes, luck)
     fit = METHODS[method](games)
+    if anchors or method != "classic":
+        fit = on_scale(fit, games, anchors or {})
     return Ratings(
         method=method,
         bots=rank(games.names, fit),
         seat_effects=fit.seat_effects,
         warnings=(*caveats(games), *fit.warnings),
     )
+
+
+def skills(names: Sequence[str], outcomes: Outcomes) -> tuple[Floats, Floats]:
+    """Return the batch ratings, in the order of the sorted names, and their covariance."""
+    fit = fit_batch(decided_games(names, outcomes))
+    return fit.mu, fit.covariance

@@ -32,7 +32,7 @@ class Ratings:
 
 @dataclass(frozen=True)
 class Fit:
-    """A method's belief about the bots, by bot number."""
+    """A method's belief about the bots, by bot number. Only the gaps mean anything as yet."""
 
     mu: Floats
     sigma: Floats

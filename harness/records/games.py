@@ -104,6 +104,15 @@ class GameRow(NamedTuple):
         return sum(int.from_bytes(self.details[at : at + 4], "little") for at in starts) / 1e6
 
 
+class Difference(NamedTuple):
+    """A stored game that is not what the rules and the dice give."""
+
+    stored: GameRow
+    true: GameRow
+    true_moves: list[str]
+    is_cut_short: bool  # its stored choices ran out before its end
+
+
 @dataclass
 class BatchResult:
     """The games of a batch that were played, which come first in its `numbers`."""

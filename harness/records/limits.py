@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mk_tourney.bots.bot import DEFAULT_TIME_LIMIT
 
 MAX_BOTS = 2000  # the ratings hold and invert a bots-by-bots matrix
+MAX_GAMES = 100_000_000
 MAX_WORKERS = 256
 BLOCKED_LIMIT = 3.0  # seconds a game
 MAX_THREADS = 64
@@ -23,3 +24,4 @@ class Limits:
     trusted: bool = False
     require_sandbox: bool = False
     load: float = 10.0  # seconds
+    own_work: bool = False  # entries cannot reach the house bots or the evaluator

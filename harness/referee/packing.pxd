@@ -12,5 +12,7 @@ cdef class Packer:
 
     @cython.locals(count=int, index=int, width=int, argument=int)
     cdef int add(self, Table table, int action) except -1
+    @cython.locals(count=int, index=int, width=int, start=Py_ssize_t, at=Py_ssize_t)
+    cdef int next_in(self, bytes packed, Table table) except -2
     @cython.locals(packed=bytearray)
     cdef bytes packed(self)

@@ -33,6 +33,18 @@ class Packer:
             self._pending >>= 8
             self._pending_bits -= 8
 
+    def next_in(self, packed: bytes, table: Table) -> int:
+        """Return the action that a stored game has after the moves so far, or -1 if it has none."""
+        count, index, width = legal.count(table), 0, 0
+        start = 16 + 8 * len(self._full) + self._pending_bits
+        while 1 << width < count:
+            at = start + width
+            if at >> 3 >= len(packed):
+                return -1
+            index |= (packed[at >> 3] >> (at & 7) & 1) << width
+            width += 1
+        return legal.nth(table, index) if index < count else -1
+
     def packed(self) -> bytes:
         packed = bytearray()
         packed.append(self._moves & 255)

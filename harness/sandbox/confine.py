@@ -5,22 +5,16 @@ import operator
 import os
 import resource
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from mk_tourney.harness.records.limits import DISK_LIMIT
-from mk_tourney.harness.sandbox.file_access import OWN_PROCESS, FileAccess
-
-LAYERS = ("landlock", "seccomp", "limits")
+from mk_tourney.harness.sandbox.file_access import OWN_PROCESS, FileAccess, around
+from mk_tourney.harness.sandbox.layers import LAYERS
 
 _MOST_OPEN_FILES = 256
-_WITHOUT = {
-    "landlock": "read your files, the store and its seed among them",
-    "seccomp": "start processes and open sockets",
-    "limits": "write files of any size",
-}
 
 
 class Grant(NamedTuple):
@@ -30,15 +24,16 @@ class Grant(NamedTuple):
     writable: Sequence[str] = ()
     executable: Sequence[str] = ()
     may_fork: bool = False
+    hidden: Sequence[str] = ()  # folders that stay closed, though they lie in one that is open
 
 
 class Sandbox:
     """Made once, before forking, because the libraries cannot be loaded once confined."""
 
-    def __init__(self, access: FileAccess) -> None:
+    def __init__(self, access: FileAccess, scratch: str) -> None:
         self._access = access
         self._filter: Any = None
-        held = {"landlock": _works(lambda: _restrict_files(FileAccess(), Grant()))}
+        held = {"landlock": _works(lambda: _try_files(access, scratch))}
         with contextlib.suppress(ImportError, RuntimeError, OSError):  # no libseccomp, or no Linux
             from mk_tourney.harness.sandbox import syscalls
 
@@ -62,15 +57,6 @@ class Sandbox:
         syscalls.enforce(self._filter, bool(grant.executable), grant.may_fork)
 
 
-def shortfall(layers: Iterable[str]) -> str | None:
-    """Say what bots can do for lack of layers, if any is missing."""
-    missing = [layer for layer in LAYERS if layer not in layers]
-    if not missing:
-        return None
-    dangers = "; ".join(_WITHOUT[layer] for layer in missing)
-    return f"the sandbox lacks {' and '.join(missing)} on this system, so bots can {dangers}"
-
-
 def _works(confine: Callable[[], None]) -> bool:
     """Try a layer for real, in a child: having the library proves nothing about the kernel."""
     if sys.platform != "linux":
@@ -88,6 +74,17 @@ def _works(confine: Callable[[], None]) -> bool:
     return os.waitpid(child, 0)[1] == 0
 
 
+def _try_files(allowed: FileAccess, scratch: str) -> None:
+    """On some file systems Landlock denies what a rule allows, so try what every process needs."""
+    import landlockpy
+
+    _restrict_files(allowed, Grant(writable=[scratch]))
+    for module in os.__file__, landlockpy.__file__, __file__:
+        Path(module).read_bytes()
+    (probe := Path(scratch, "probe")).write_bytes(b"")
+    probe.read_bytes()
+
+
 def _restrict_files(allowed: FileAccess, grant: Grant) -> None:
     from landlockpy import AccessFS, Ruleset, Scope
 
@@ -95,6 +92,7 @@ def _restrict_files(allowed: FileAccess, grant: Grant) -> None:
     write = reduce(operator.or_, (AccessFS[name] for name in changes.split()))
     own = [*grant.readable, *grant.writable, *grant.executable]
 
+    hidden = [Path(folder).resolve() for folder in grant.hidden]
     with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
         grants = [
             *((path, AccessFS.READ_FILE) for path in allowed.whole),
@@ -106,8 +104,9 @@ def _restrict_files(allowed: FileAccess, grant: Grant) -> None:
             (os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE),
         ]
         for path, access in grants:
-            with contextlib.suppress(FileNotFoundError, PermissionError):
-                rules.allow_path(path, access)
+            for part in around(path, hidden) if hidden and access != AccessFS.READ_DIR else [path]:
+                with contextlib.suppress(FileNotFoundError, PermissionError):
+                    rules.allow_path(part, access)
         rules.restrict()
 
 

@@ -4,7 +4,7 @@ import os
 import site
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 # Shared libraries, time zones and the processor. Never all of /proc, which shows other processes.
@@ -96,6 +96,19 @@ class FileAccess:
             else:
                 parts.append(entry.path)
         return [str(folder)] if is_whole else parts
+
+
+def around(path: str, hidden: Sequence[Path]) -> Iterator[str]:
+    """Yield the fewest paths that hold all of this one but the hidden folders."""
+    real = Path(os.path.realpath(path))
+    if any(map(real.is_relative_to, hidden)):
+        return
+    if not any(folder.is_relative_to(real) for folder in hidden):
+        yield path
+        return
+    for entry in _entries(real):
+        if not entry.is_symlink():  # the kernel judges a link by its target
+            yield from around(entry.path, hidden)
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:

@@ -5,6 +5,7 @@ number of workers and after any interruption.
 """
 
 import bisect
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from typing import NamedTuple
@@ -42,7 +43,7 @@ class ForfeitCounter:
     ) -> None:
         self._format, self._judged, self._untried = format, judged, untried
         self._matches: list[Match] = []
-        self._matches_of: dict[str, list[int]] = {}
+        self._games_before: dict[str, list[int]] = {}  # a bot's, before each match
         # In order, by bot and by whether the fault was severe.
         self._places: defaultdict[tuple[str, bool], list[Place]] = defaultdict(list)
         self._first: tuple[Place, str, bool] | None = None
@@ -56,7 +57,7 @@ class ForfeitCounter:
         """Count a round's stored forfeits, and return its matches with their indices."""
         indexed = list(enumerate(matches, len(self._matches)))
         self._matches += matches
-        self._matches_of.clear()
+        self._games_before.clear()
         for index, match in indexed:
             for number, bot, kind in store.forfeited_games(match):
                 self.add(Place(index, number), bot, kind)
@@ -103,11 +104,11 @@ class ForfeitCounter:
         return is_early and 2 * count > self._games_up_to(last, bot)
 
     def _games_up_to(self, place: Place, bot: str) -> int:
-        if bot not in self._matches_of:
-            self._matches_of[bot] = [at for at, m in enumerate(self._matches) if bot in m.names]
-        earlier = bisect.bisect_left(self._matches_of[bot], place.match)
+        if bot not in self._games_before:
+            own = (len(match.numbers) * (bot in match.names) for match in self._matches)
+            self._games_before[bot] = [0, *itertools.accumulate(own)]
         numbers = self._matches[place.match].numbers
-        return earlier * len(numbers) + numbers.index(place.number) + 1
+        return self._games_before[bot][place.match] + numbers.index(place.number) + 1
 
 
 class ForfeitTally:

@@ -6,12 +6,13 @@ from functools import cached_property
 
 from mk_tourney.engine import Action
 from mk_tourney.harness.records.entry import Entry
-from mk_tourney.harness.records.games import BATCH_GAMES, Batch, Match, secret_key
+from mk_tourney.harness.records.games import BATCH_GAMES, Batch, Match
 from mk_tourney.harness.records.text import counted
 from mk_tourney.harness.referee.pricing import evaluator_for, price
 from mk_tourney.harness.schedule.dispatcher import Dispatcher, Job
 from mk_tourney.harness.schedule.forfeits import ForfeitCounter
 from mk_tourney.harness.schedule.progress import Progress
+from mk_tourney.harness.schedule.schedule import table_key
 from mk_tourney.harness.settings.model import Settings
 from mk_tourney.harness.store.games import Store
 from mk_tourney.harness.store.logs import BotLogs
@@ -76,7 +77,7 @@ class MissingGames:
         rules, evaluator = self.settings.rules, self._evaluator
         for index, match in matches.items():
             bots = tuple(self.bots[name] for name in match.names)
-            key = secret_key(self.settings.seed, match.label)
+            key = table_key(self.settings, match.label)
             for start in range(0, len(match.numbers), BATCH_GAMES):
                 span = match._replace(numbers=match.numbers[start : start + BATCH_GAMES])
                 if numbers := self.store.missing(span):

@@ -1,12 +1,13 @@
 """Tells the organiser, on standard error, how a run is going."""
 
+import math
 import sys
 import time
 from collections.abc import Iterable
 from typing import Any
 
 from mk_tourney.harness.records.text import counted, printable
-from mk_tourney.harness.sandbox.confine import shortfall
+from mk_tourney.harness.sandbox.layers import shortfall
 
 _FIRST_ESTIMATE_AFTER = 5.0  # seconds of play
 _LONG_RUN = 30.0  # seconds
@@ -44,9 +45,9 @@ class Progress:
         for reason in reasons:
             self.warn(f"skipped {reason}.")
 
-    def start(self, games: int) -> None:
+    def start(self, games: int, most_seconds: float | None = None) -> None:
         self.close()
-        self._left = games
+        self._left, self._most_seconds = games, most_seconds or math.inf
         if not self._quiet and sys.stderr.isatty():
             from tqdm import tqdm
 
@@ -69,6 +70,7 @@ class Progress:
         if now - since < _FIRST_ESTIMATE_AFTER or self.played == before:
             return
         left = self._left * (now - since) / (self.played - before)
+        left = min(left, max(0.0, self._most_seconds - self.seconds))
         if not self._has_estimated and left > _LONG_RUN:
             self._has_estimated, self._last_line = True, now
             self.say(f"This will take about {_duration(left)}. Ctrl-C stops it, and loses nothing.")

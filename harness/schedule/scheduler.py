@@ -6,8 +6,11 @@ of another faulty bot, though. So each bot that was set aside then gets one tria
 newcomer to those that are left: there it is either disqualified, or stays.
 """
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 
+from mk_tourney.harness.records.games import Match
 from mk_tourney.harness.schedule.forfeits import ForfeitCounter
 from mk_tourney.harness.schedule.missing_games import MissingGames
 from mk_tourney.harness.schedule.schedule import Schedule
@@ -33,11 +36,20 @@ class Scheduler:
     def _play_field(self) -> Disqualification | None:
         schedule = self._schedule()
         forfeits = ForfeitCounter(schedule.format, self._run.fingerprints, self._untried)
-        for matches in schedule.rounds(self._games.store):
+        for played, matches in enumerate(schedule.rounds(self._games.store)):
+            if played and self._is_out_of_time(matches):
+                # Stored as a number of rounds, so that the schedule can be made again.
+                self._run = replace(self._run, settings=replace(self._run.settings, rounds=played))
+                self._save()
+                break
             self._games.play(forfeits.start_round(matches, self._games.store), forfeits)
             if forfeits.horizon:
                 break
         return forfeits.disqualification()
+
+    def _is_out_of_time(self, matches: Sequence[Match]) -> bool:
+        is_late = self._games.progress.seconds > (self._run.settings.budget or math.inf)
+        return is_late and any(map(self._games.store.missing, matches))
 
     def _fails_trial(self, bot: str) -> bool:
         self._untried.remove(bot)
@@ -58,7 +70,7 @@ class Scheduler:
         out = self._out.keys() - {newcomer}
         field = {bot: code for bot, code in self._run.fingerprints.items() if bot not in out}
         schedule = Schedule(self._run.settings, field)
-        self._games.progress.start(schedule.format.plan.games)
+        self._games.progress.start(schedule.format.plan.games, self._run.settings.budget)
         return schedule
 
     def _put_out(self, found: Disqualification) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mk_tourney.harness.formats.format import Plan, Round
+from mk_tourney.harness.formats.format import Format
 from mk_tourney.harness.records.games import Match
 from mk_tourney.harness.schedule.forfeits import ForfeitCounter
 from mk_tourney.harness.schedule.schedule import Schedule
@@ -16,21 +16,25 @@ from mk_tourney.harness.store.last_run import Disqualification, LastRun
 class Standings:
     names: list[str]  # of the bots that are not disqualified
     disqualified: list[Disqualification]
-    plan: Plan
-    rounds: list[Round]
+    format: Format  # as it stands after the rounds so far
     matches: list[Match]  # those whose games count; none if too few bots are left for a table
+
+
+def evidence(standings: Standings) -> list[Match]:
+    """Return the games that count, and those that a disqualified bot forfeited."""
+    forfeits = (place for found in standings.disqualified for place in found.forfeits)
+    return standings.matches + [Match(names_in(at), at, range(n, n + 1)) for at, n in forfeits]
 
 
 def standings_of(run: LastRun, store: Store) -> Standings:
     disqualified = _as_version_0_1(run, store) if run.disqualified is None else run.disqualified
     field = _without(run, disqualified)
     if len(field) < run.settings.players:
-        last_plan = Schedule(run.settings, _without(run, disqualified[:-1])).format.plan
-        return Standings(list(field), disqualified, last_plan, [], [])
+        last = Schedule(run.settings, _without(run, disqualified[:-1]))
+        return Standings(list(field), disqualified, last.format, [])
     schedule = Schedule(run.settings, field)
     matches = [match for started in _started_rounds(schedule, store) for match in started]
-    rounds = schedule.format.published_rounds
-    return Standings(list(field), disqualified, schedule.format.plan, rounds, matches)
+    return Standings(list(field), disqualified, schedule.format, matches)
 
 
 def _without(run: LastRun, disqualified: Sequence[Disqualification]) -> dict[str, str]:

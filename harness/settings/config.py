@@ -1,5 +1,7 @@
 """Reads a tournament's TOML file."""
 
+import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,12 @@ from mk_tourney.harness.settings.model import READERS
 MAX_CONFIG_BYTES = 1 << 20
 
 _ONE_RUN_ONLY = ("fresh", "retry_faults")
-_PLURALS = {"expansions": "expansion", "rules": "rule"}
+_OTHER_SPELLINGS = {
+    "expansions": "expansion",
+    "rules": "rule",
+    "anchors": "anchor",
+    "from": "from_",
+}
 
 
 def read_config(file: Path) -> dict[str, Any]:
@@ -26,9 +33,9 @@ def read_config(file: Path) -> dict[str, Any]:
         raise UsageError(f"{file} {error}.") from None
     settings: dict[str, Any] = {}
     for key, value in document.items():
-        name = _PLURALS.get(values.spelling(key), values.spelling(key))
+        name = _OTHER_SPELLINGS.get(values.spelling(key), values.spelling(key))
         if name not in READERS:
-            known = [o.replace("_", "-") for o in READERS if o not in _ONE_RUN_ONLY]
+            known = [values.flag_of(o)[2:] for o in READERS if o not in _ONE_RUN_ONLY]
             hint = did_you_mean(key, known) or f". The keys are {', '.join(known)}"
             raise UsageError(f"{file}: unknown key {key[:80]!r}{hint}.")
         if name in _ONE_RUN_ONLY:
@@ -36,14 +43,28 @@ def read_config(file: Path) -> dict[str, Any]:
             raise UsageError(f"{file}: {key} would drop games on every run. Pass {flag} instead.")
         if name in settings:
             raise UsageError(f"{file}: {key} is set twice, in two spellings. Remove one.")
+        if escape := _escape_in(value):
+            raise UsageError(
+                f"{file}: {key} holds {escape}, which TOML reads as a control character between "
+                "double quotes. Write / between folders, or use 'single quotes'."
+            )
         try:
             settings[name] = READERS[name](value)
         except values.BadValue as error:
             raise UsageError(f"{file}: {key} {error}.") from None
     folder = file.parent
     settings["out"] = folder / settings.get("out", "")
-    if "names" in settings:
-        settings["names"] = folder / settings["names"]
+    for name in settings.keys() & {"names", "from_", "seed_file"}:
+        settings[name] = folder / settings[name]
     for name in settings.keys() & {"bots", "against"}:
         settings[name] = tuple(absolute(bot, folder) for bot in settings[name])
     return settings
+
+
+def _escape_in(value: object) -> str:
+    r"""
+    >>> print(_escape_in(["entries", "C:\temp"]))
+    \t
+    """
+    found = re.search(r"\\([btnfr]|u00[01].)", json.dumps(value, default=str).replace("\\\\", ""))
+    return found[0] if found else ""

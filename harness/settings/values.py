@@ -16,8 +16,8 @@ from mk_tourney.engine.errors import did_you_mean
 from mk_tourney.harness.records.errors import UsageError
 from mk_tourney.harness.records.text import is_hidden
 
-MAX_GAMES = 100_000_000
 MAX_ROUNDS = 1000
+MIN_TIME_LIMIT = 0.01  # with less, even a bot that does nothing runs out
 MAX_TIME_LIMIT = 3600
 MAX_SEED_LENGTH = 1000
 
@@ -43,7 +43,7 @@ def spelling(word: str) -> str:
 
 
 def flag_of(setting: str) -> str:
-    return f"--{setting.replace('_', '-')}"
+    return f"--{setting.rstrip('_').replace('_', '-')}"
 
 
 def whole_number(value: object, least: int, most: int) -> int:
@@ -58,9 +58,11 @@ def whole_number(value: object, least: int, most: int) -> int:
 
 def seconds(value: object) -> float:
     with contextlib.suppress(ValueError):
-        if 0 < (number := float(str(value))) <= MAX_TIME_LIMIT:
+        if MIN_TIME_LIMIT <= (number := float(str(value))) <= MAX_TIME_LIMIT:
             return number
-    raise BadValue(f"must be seconds, above 0 and up to {MAX_TIME_LIMIT}, not {_shown(value)}")
+    raise BadValue(
+        f"must be seconds, from {MIN_TIME_LIMIT} to {MAX_TIME_LIMIT}, not {_shown(value)}"
+    )
 
 
 def duration(value: object) -> float:
@@ -159,6 +161,20 @@ def rule_options(value: object) -> dict[str, Any]:
         except BadValue as error:
             raise BadValue(f"{rule} {error}") from None
     return options
+
+
+def anchors(value: object) -> tuple[tuple[str, float], ...]:
+    """Read "NAME=RATING" texts, or a mapping of them."""
+    texts = (
+        [f"{k}={v}" for k, v in value.items()] if isinstance(value, Mapping) else _several(value)
+    )
+    found = {}
+    for entry in texts:
+        name, _, rating = (part.strip() for part in str(entry).rpartition("="))
+        if not (name and re.fullmatch(r"-?\d{1,6}(\.\d+)?", rating)):
+            raise BadValue(f"must be NAME=RATING, such as greedy=25, not {_shown(entry)}")
+        found[name] = float(rating)
+    return tuple(found.items())
 
 
 def rating_method(value: object) -> str:

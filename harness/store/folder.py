@@ -1,14 +1,22 @@
 """Takes a tournament's folder for one run: opens its store, and keeps its private files."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from mk_tourney.harness.records.errors import UsageError
 from mk_tourney.harness.records.games import STORE_NAME
 from mk_tourney.harness.settings.model import Settings
-from mk_tourney.harness.store.file import create, explained, open_to_read, open_to_write, remove
+from mk_tourney.harness.store.file import (
+    SIDE_FILES,
+    create,
+    explained,
+    is_store,
+    open_to_read,
+    open_to_write,
+)
 from mk_tourney.harness.store.games import Store
 from mk_tourney.harness.store.last_run import stored_settings
 from mk_tourney.harness.store.logs import BotLogs
@@ -21,9 +29,6 @@ NAMES_FILE = "private-names.csv"
 def open_store(settings: Settings) -> Iterator[Store]:
     """Yield the store of a `locked` folder, made if need be. One that is refused is left alone."""
     file = settings.out / STORE_NAME
-    if settings.fresh:
-        remove(file)
-        BotLogs(settings.out).remove()
     if file.exists():
         _require_same_tournament(settings, file)
     _keep_out_of_git(settings.out, _IGNORED)
@@ -37,6 +42,25 @@ def open_store(settings: Settings) -> Iterator[Store]:
 def read_store(file: Path, checks_pages: bool = True) -> Iterator[Store]:
     with explained(file), contextlib.closing(open_to_read(file, checks_pages)) as database:
         yield Store(file, database)
+
+
+def set_aside(folder: Path, published: Sequence[Path]) -> Path | None:
+    """Move a folder's tournament into a new subfolder, where every command can still read it."""
+    store = folder / STORE_NAME
+    if store.exists():
+        is_store(store)  # which refuses another program's database
+    sides = [folder / f"{STORE_NAME}{suffix}" for suffix in SIDE_FILES]
+    files = [*filter(Path.exists, [store, *sides]), *published, *BotLogs(folder).files()]
+    if not files:
+        return None
+    # Its name starts like the store's, so git and the bots are kept out of it too.
+    places = (folder / f"{STORE_NAME}.old-{number}" for number in itertools.count(1))
+    (aside := next(place for place in places if not place.exists())).mkdir(mode=0o700)
+    _keep_out_of_git(folder, _IGNORED)
+    for file in files:
+        (place := aside / file.relative_to(folder)).parent.mkdir(exist_ok=True)
+        file.rename(place)
+    return aside
 
 
 def write_private_names(folder: Path, table: str) -> Path:
@@ -60,7 +84,7 @@ def _require_same_tournament(settings: Settings, file: Path) -> None:
         hint = f" It may be the one of --config {config}." if config.exists() else ""
         raise UsageError(
             f"{settings.out} holds a tournament with {'; '.join(differences)}.{hint} "
-            "Choose another --out, or start it over with --fresh."
+            "Choose another --out, or set it aside and start over with --fresh."
         )
 
 

@@ -16,7 +16,7 @@ import msgspec
 from mk_tourney.engine import Rules
 from mk_tourney.engine.rules import RULES_REVISION
 from mk_tourney.harness.records.faults import FaultKind, Forfeit
-from mk_tourney.harness.records.games import BatchResult, Game, GameRow, Match
+from mk_tourney.harness.records.games import BatchResult, Game, GameRow, Match, Outcomes
 from mk_tourney.harness.records.limits import Limits
 from mk_tourney.harness.store.file import damaged
 from mk_tourney.harness.store.labels import game_id, names_in, table_code
@@ -91,11 +91,34 @@ class Store:
         rows = self._select(f"{winner}, count(*)", match, f"GROUP BY {winner}")
         return {match.names[int(bot)]: count for bot, count in rows if bot is not None}
 
+    def outcomes(self, match: Match) -> Outcomes:
+        rows = self._select("seating, winner, count(*)", match, "GROUP BY seating, winner")
+        return {
+            (tuple([match.names[int(bot)] for bot in seating]), winner): games
+            for seating, winner, games in rows
+        }
+
     def rows(self, match: Match) -> Iterator[list[tuple[str, int, int, bytes]]]:
         """Yield (seating, winner, turns, details) in chunks."""
         rows = self._select("seating, winner, turns, details", match)
         while chunk := list(itertools.islice(rows, _CHUNK)):
             yield chunk
+
+    def whole_rows(self, match: Match) -> Iterator[list[Any]]:
+        """Yield chunks of plain tuples in the order of GameRow."""
+        rows = self._select(", ".join(GameRow._fields), match)
+        while chunk := list(itertools.islice(rows, _CHUNK)):
+            yield chunk
+
+    def forfeit_places(self, match: Match) -> Iterator[tuple[int, int, int, str, str]]:
+        """Yield each forfeit's game number, move, seat, bot and the game's seating."""
+        source = "faults JOIN games USING (table_id, number)"
+        return self._select(
+            "number, move, seat, bot, seating", match, "ORDER BY number, move", source
+        )
+
+    def copy_to(self, other: sqlite3.Connection) -> None:
+        self._database.backup(other)
 
     def luck(self, match: Match) -> Iterator[tuple[str, int | None, bytes | None]]:
         """Yield each game's seating, winner and packed luck, which is None if it has none."""
@@ -131,7 +154,7 @@ class Store:
             )
             names = tuple(names_in(label)[int(bot)] for bot in seating)
             moves = (
-                unpack(len(names), self.rules, packed)
+                list(unpack(len(names), self.rules, packed))
                 if packed
                 else zlib.decompress(actions).decode().splitlines()
             )

@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 import msgspec
 
+from mk_tourney.harness.entries.names import house_names
 from mk_tourney.harness.formats import FORMATS
 from mk_tourney.harness.records.entry import Entry
 from mk_tourney.harness.records.text import listed
@@ -28,6 +29,26 @@ class Disqualification:
 
 
 @dataclass(frozen=True)
+class Entrant:
+    """What only the organiser may know of an entry."""
+
+    origin: str = ""
+    student: tuple[str, ...] = ()
+    is_house: bool = False
+    is_withdrawn: bool = False
+    traceback: str = ""  # if it failed to load
+    same_code_as: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Private:
+    entrants: dict[str, Entrant] = field(default_factory=dict)  # by name
+    # What was played, with absolute paths, so that a final finds the same bots.
+    arguments: tuple[str, ...] = ()
+    names_file: str = ""
+
+
+@dataclass(frozen=True)
 class LastRun:
     settings: Settings
     fingerprints: dict[str, str]  # of the bots, by name
@@ -36,9 +57,10 @@ class LastRun:
     version: str
     disqualified: list[Disqualification] | None = None  # version 0.1 did not store them
     languages: dict[str, str] = field(default_factory=dict)  # by name
+    private: Private = field(default_factory=Private)
 
     @staticmethod
-    def of(settings: Settings, entries: Sequence[Entry]) -> "LastRun":
+    def of(settings: Settings, entries: Sequence[Entry], private: Private) -> "LastRun":
         bots = sorted((entry for entry in entries if not entry.fault), key=lambda bot: bot.name)
         return LastRun(
             settings,
@@ -48,6 +70,7 @@ class LastRun:
             version=version("mk-tourney"),
             disqualified=[],
             languages={bot.name: bot.language for bot in bots},
+            private=private,
         )
 
     @staticmethod
@@ -64,6 +87,10 @@ class LastRun:
         own = msgspec.to_builtins({k: v for k, v in vars(self).items() if k != "settings"})
         store.set_meta("last_run", self.settings.to_store("last run") | own)
 
+    def entrant(self, name: str) -> Entrant:
+        """Version 0.1 kept none."""
+        return self.private.entrants.get(name) or Entrant(is_house=name in house_names())
+
     def changes_since(self, earlier: "LastRun") -> str:
         """Say which bots are new, changed and gone, if any are."""
         now, before = self.fingerprints, earlier.fingerprints
@@ -77,7 +104,8 @@ class LastRun:
 
 def stored_settings(store: Store) -> Settings:
     try:
-        identity = {key: store.meta("identity")[key] for key in Settings().to_store("for good")}
+        identity = {"own_work": False} | store.meta("identity")  # version 0.1 had no such setting
+        identity = {key: identity[key] for key in Settings().to_store("for good")}
         values.choice(identity["format"], FORMATS)
         return Settings.from_store((store.meta("last_run") or {}) | identity)
     except (KeyError, TypeError, ValueError):

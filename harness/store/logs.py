@@ -32,11 +32,13 @@ class BotLogs:
                     log.write(text.decode(errors="ignore").encode())
                     log.write(b"" if self._room[name] else _CUT)
 
-    def remove(self) -> None:
-        for file in filter(_is_ours, self._folder.glob("*.log")):
-            file.unlink()
-        with contextlib.suppress(OSError):
-            self._folder.rmdir()
+    def files(self) -> list[Path]:
+        return list(filter(_is_ours, self._folder.glob("*.log")))
+
+    def of(self, name: str) -> str:
+        """Return what a bot printed in the last run in which it did."""
+        file = self._folder / f"{file_name(name)}.log"
+        return file.read_bytes()[len(_HEADING) :].decode(errors="replace") if _is_ours(file) else ""
 
     def _start(self, file: Path) -> int:
         """Return the room in a new log: none, if somebody else's file has its name."""

@@ -1,41 +1,45 @@
 """A run from start to end: entries, schedule, games, store, leaderboard, files."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from mk_tourney.engine import COMPILED
+from mk_tourney.harness.analysis.history import record_publication
 from mk_tourney.harness.analysis.leaderboard import Tournament
 from mk_tourney.harness.analysis.report import Report
 from mk_tourney.harness.analysis.reporting import make_report
 from mk_tourney.harness.analysis.shown_games import keep_numbers, numbered_games
-from mk_tourney.harness.entries.files import real_path
+from mk_tourney.harness.entries.files import copied_files, real_path
 from mk_tourney.harness.entries.names import folded, house_names
 from mk_tourney.harness.entries.submission import PROGRAM_FILE
 from mk_tourney.harness.executors.choice import executor_for
 from mk_tourney.harness.formats.format import Format
-from mk_tourney.harness.publish.folder import check_folder, remove_published, write_folder
+from mk_tourney.harness.publish.folder import check_folder, published_in, write_folder
 from mk_tourney.harness.publish.spreadsheet import names_csv
 from mk_tourney.harness.records.entry import Entry
-from mk_tourney.harness.records.errors import TourneyError, UsageError
+from mk_tourney.harness.records.errors import TourneyError, UsageError, explain
+from mk_tourney.harness.records.games import STORE_NAME
 from mk_tourney.harness.records.limits import Limits
-from mk_tourney.harness.records.text import counted
-from mk_tourney.harness.sandbox.confine import LAYERS
+from mk_tourney.harness.records.text import counted, listed
 from mk_tourney.harness.sandbox.file_access import installed_folders
+from mk_tourney.harness.sandbox.layers import LAYERS
 from mk_tourney.harness.schedule.dispatcher import Dispatcher
 from mk_tourney.harness.schedule.missing_games import MissingGames
 from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.schedule.schedule import Schedule
 from mk_tourney.harness.schedule.scheduler import Scheduler
 from mk_tourney.harness.settings.model import Settings
+from mk_tourney.harness.store.archive import is_revealed
 from mk_tourney.harness.store.file import explained
-from mk_tourney.harness.store.folder import NAMES_FILE, open_store, write_private_names
+from mk_tourney.harness.store.folder import NAMES_FILE, open_store, set_aside, write_private_names
 from mk_tourney.harness.store.games import Store
 from mk_tourney.harness.store.last_run import LastRun, stored_settings
 from mk_tourney.harness.store.lock import locked
 from mk_tourney.harness.store.logs import BotLogs
 from mk_tourney.harness.workflows.discovery import Finder
+from mk_tourney.harness.workflows.field import field_for
 
 _GUESSABLE_SEED = 16  # characters
 _HOW_TO_GO_ON = "No finished game is lost: run the same command again to resume"
@@ -53,21 +57,26 @@ class TooFewLeft(TourneyError):
 def run(settings: Settings, progress: Progress) -> Report:
     """Play the games that the folder's store lacks, and publish the leaderboard there."""
     with Finder(settings.limits, progress) as finder:
-        entries = finder.field(settings.bots, settings.names)
+        settings, entries, private = field_for(settings, finder, progress)
         bots = {entry.name: entry for entry in entries if not entry.fault}
-        _require_full_table(settings, entries)
-        _require_out_of_reach(settings.out, bots.values())
+        _require_out_of_reach(settings, bots.values())
         # Made now to refuse a schedule that cannot be played before the folder is touched.
         size = _size(Schedule(settings, dict.fromkeys(bots, "")).format, settings, len(bots))
         with locked(settings.out):
             check_folder(settings.out)
+            if settings.fresh and (aside := set_aside(settings.out, published_in(settings.out))):
+                progress.say(f"The tournament that was here is now in {aside}.")
+            has_seed = settings.seed or (settings.out / STORE_NAME).exists()
             with open_store(settings) as store, _saying_how_to_resume(settings):
-                if settings.fresh:
-                    remove_published(settings.out)
-                this_run = LastRun.of(replace(settings, seed=stored_settings(store).seed), entries)
+                seeded = replace(settings, seed=stored_settings(store).seed)
+                this_run = LastRun.of(seeded, entries, private)
                 progress.say(size)
-                _announce(settings, this_run.settings.seed, entries, finder, progress)
-                _write_names(settings, entries, progress)
+                if not has_seed:
+                    progress.say(f"Seed: {seeded.seed} (keep it from the bots' authors)")
+                if is_revealed(store):
+                    progress.warn("this seed has been revealed, so a bot could foresee its dice.")
+                _announce(seeded, entries, finder, progress)
+                _write_names(this_run, progress)
                 logs = {entry.name: finder.logs.get(entry.source, b"") for entry in entries}
                 with explained(store.file):
                     report = _play(this_run, bots, logs, store, progress)
@@ -93,8 +102,11 @@ def _play(
     earlier = LastRun.load(store)
     if earlier and (changes := run.changes_since(earlier)):
         progress.say(changes)
-    if numbered_games(store) is None:  # version 0.1 worked its numbers out each time
-        keep_numbers(store, make_report(earlier, store).numbered if earlier else [])
+    if earlier and numbered_games(store) is None:  # version 0.1 kept no numbers, and no history
+        keep_numbers(store, (published := make_report(earlier, store)).numbered)
+        record_publication(earlier, published.board, store, is_today=False)
+    elif numbered_games(store) is None:
+        keep_numbers(store, [])
     run.save(store)
     if again := store.forget_forfeits(None if settings.retry_faults else settings.limits):
         progress.say(f"Playing {counted(again, 'forfeited game')} again.")
@@ -109,6 +121,7 @@ def _play(
     progress.say(f"Played {counted(progress.played, 'game')} in {progress.seconds:.1f} s.")
     report = make_report(finished, store)
     keep_numbers(store, report.numbered)
+    record_publication(finished, report.board, store)
     return report
 
 
@@ -123,45 +136,50 @@ def _saying_how_to_resume(settings: Settings) -> Iterator[None]:
     except UsageError:
         raise
     except OSError as error:
-        where = error.filename or settings.out
-        raise TourneyError(f"{error.strerror or error}: {where}. {advice}") from None
+        raise TourneyError(f"{explain(error, settings.out)} {advice}") from None
     except TourneyError as error:
         raise TourneyError(f"{error} {advice}") from None
 
 
-def _require_full_table(settings: Settings, entries: Sequence[Entry]) -> None:
-    failures = [entry for entry in entries if entry.fault]
-    seats, loaded = settings.players, len(entries) - len(failures)
-    if loaded >= seats:
-        return
-    problem = f"a table of {seats} needs {seats} different bots"
-    if not failures:
-        fix = "Name more bots" + (", or lower --players." if loaded > 1 else ", such as greedy.")
-        raise UsageError(f"{problem}, and there {'is' if loaded == 1 else 'are'} {loaded}. {fix}")
-    reasons = "".join(f"\n  {entry.name}: {entry.reason}" for entry in failures)
-    raise TourneyError(f"{problem}, but only {loaded} loaded. These did not:{reasons}")
-
-
-def _require_out_of_reach(folder: Path, bots: Iterable[Entry]) -> None:
+def _require_out_of_reach(settings: Settings, bots: Collection[Entry]) -> None:
     """A tournament's folder is left out of a bot's files, unless it is their very top."""
     packages = [
         bot.source.original
         for bot in bots
         if Path(bot.source.main).name in (PROGRAM_FILE, "__init__.py")
     ]
+    folder = settings.out
     is_a_bots = real_path(folder) in map(real_path, filter(None, packages))
     if is_a_bots or any(map(real_path(folder).is_relative_to, installed_folders())):
         raise UsageError(f"in {folder} a bot could read the seed. Choose another --out.")
+    if settings.seed_file:
+        readers = [bot.name for bot in bots if _has_text(bot, settings.seed)]
+        if readers or any(map(real_path(settings.seed_file).is_relative_to, installed_folders())):
+            raise UsageError(
+                f"{listed(readers) or 'any bot'} could read the seed. Keep {settings.seed_file} "
+                "away from the bots' files and Python's."
+            )
 
 
-def _write_names(settings: Settings, entries: Sequence[Entry], progress: Progress) -> None:
-    """Tell the organiser who is who, if the names do not."""
+def _has_text(bot: Entry, text: str) -> bool:
+    small = (path for path in copied_files(bot.source).values() if path.stat().st_size < 1 << 16)
+    return any(text.encode() in path.read_bytes() for path in small)
+
+
+def _write_names(run: LastRun, progress: Progress) -> None:
+    """Tell the organiser who is who, if the names do not, and whose code is the same."""
+    settings = run.settings
+    entrants = {name: one for name, one in run.private.entrants.items() if not one.is_house}
+    copies = sum(bool(entrant.same_code_as) for entrant in entrants.values())
+    is_plain = all(
+        name.partition(":")[0] in one.origin or one.origin.startswith("plugin ")
+        for name, one in entrants.items()
+    )
     is_hers = settings.names and real_path(settings.names) == real_path(settings.out / NAMES_FILE)
-    if not is_hers and any(
-        entry.name not in entry.source.origin for entry in entries if not entry.source.installed
-    ):
-        file = write_private_names(settings.out, names_csv(entries))
-        progress.say(f"{file} says whose each name is. It is not published.")
+    if (copies or not is_plain) and not is_hers:
+        file = write_private_names(settings.out, names_csv(run))
+        also = f", and which {copies} have the same code as another" * (copies > 0)
+        progress.say(f"{file} says whose each name is{also}. It is not published.")
 
 
 def _size(format: Format, settings: Settings, bots: int) -> str:
@@ -172,12 +190,10 @@ def _size(format: Format, settings: Settings, bots: int) -> str:
 
 
 def _announce(
-    settings: Settings, seed: str, entries: Sequence[Entry], finder: Finder, progress: Progress
+    settings: Settings, entries: Sequence[Entry], finder: Finder, progress: Progress
 ) -> None:
     if settings.scheduler:
         progress.say(f"Games go to the workers of {settings.scheduler}, once it has any.")
-    if not settings.seed:
-        progress.say(f"Seed: {seed} (keep it from the bots' authors)")
     if not COMPILED:
         progress.warn("the engine is interpreted, and slow. Reinstall with a C compiler at hand.")
     for entry in entries:
@@ -190,7 +206,7 @@ def _announce(
     if not settings.trusted:
         progress.warn_of_sandbox(finder.layers)
         has_strangers = any(not entry.source.is_house for entry in entries)
-        if has_strangers and len(seed) < _GUESSABLE_SEED:
+        if has_strangers and len(settings.seed) < _GUESSABLE_SEED:
             progress.warn("a bot could guess so short a seed. For strangers' bots use a long one.")
 
 

@@ -23,7 +23,7 @@ from mk_tourney.harness.publish.terminal import board_text
 from mk_tourney.harness.records.faults import FaultKind, Forfeit
 from mk_tourney.harness.records.games import BatchResult, Game
 from mk_tourney.harness.records.text import clean
-from mk_tourney.harness.sandbox.confine import LAYERS
+from mk_tourney.harness.sandbox.layers import LAYERS
 from mk_tourney.harness.schedule.schedule import Schedule
 from mk_tourney.harness.settings.model import Settings
 from mk_tourney.harness.store.folder import open_store

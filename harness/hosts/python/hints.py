@@ -8,6 +8,7 @@ from importlib.util import decode_source
 from pathlib import Path
 from types import CodeType
 
+from mk_tourney.harness.hosts.python import own_work
 from mk_tourney.harness.records.limits import DISK_LIMIT
 
 CONFINED = "MK_TOURNEY_SANDBOX"  # set in the environment of a confined host
@@ -43,6 +44,8 @@ def _refusal(error: BaseException | None) -> str | None:
         if isinstance(error, OSError) and error.errno == errno.EFBIG:
             return f"a bot may write {DISK_LIMIT >> 20} MiB"
         if isinstance(error, PermissionError) and error.errno == errno.EACCES:
+            if str(error.filename).startswith(tuple(own_work.closed_folders())):
+                return own_work.RULE
             return (
                 "a bot can read only its own files, and write only in its current folder or with "
                 "tempfile"

@@ -83,13 +83,35 @@
       section("Games to watch", links.length > 4 && filter, html("ul", { class: "game-links long-list" }, links));
   };
 
+  const ratingByVersion = (all) => {
+    const rated = all.map((one, at) => ({ ...one, at })).filter(({ mu }) => mu !== null);
+    const ends = rated.flatMap(({ mu, sigma }) => [mu - 1.96 * sigma, mu + 1.96 * sigma]);
+    const [low, high] = [Math.min(...ends), Math.max(...ends)];
+    const x = (at) => `${(100 * (at + 0.5)) / all.length}%`;
+    const y = (rating) => `${80 - (72 * (rating - low)) / (high - low || 1)}%`;
+    return rated.length > 1 && svg("svg", { class: "by-version", role: "img", "aria-label": "Rating by version" },
+      rated.slice(1).map(({ mu, at }, before) =>
+        svg("line", { x1: x(rated[before].at), y1: y(rated[before].mu), x2: x(at), y2: y(mu), opacity: 0.4 })),
+      rated.flatMap(({ mu, sigma, at }) => [
+        svg("line", { x1: x(at), x2: x(at), y1: y(mu - 1.96 * sigma), y2: y(mu + 1.96 * sigma), "stroke-width": 2 }),
+        svg("circle", { cx: x(at), cy: y(mu), r: 4 })]),
+      all.map((_, at) => svg("text", { x: x(at), y: "98%", "text-anchor": "middle" }, String(at + 1))));
+  };
+
+  const versions = ({ versions: all }) => all && section("Rating by version", ratingByVersion(all),
+    html("div", { class: "long-list" }, html("table", { class: "comparison versions" },
+      html("thead", {}, html("tr", {}, all[0].cells.map(([heading]) => html("th", { scope: "col" }, heading)))),
+      html("tbody", {}, all.map(({ cells }, at) =>
+        html("tr", { class: classes({ past: at < all.length - 1 }) }, cells.map(([, cell]) => html("td", {}, cell))))))),
+    html("p", { class: "note" }, data.pastVersions));
+
   const showProfile = (place) => {
     const bot = data.bots[place];
     const [status, reason] = bot.absence ?? [`Rank ${bot.rank} of ${data.ranked}`];
     const rounds = () => data.rounds.length && section("Rounds", html("ol", { class: "pairings" }, roundsOf(bot.name)));
     showDialog(status, bot.name, bot.description,
       bot.absence ? html("p", {}, reason) : [figures(bot), compareWith(place), records(place), rounds(), builds(bot)],
-      faults(bot), bot.absence?.[0] !== "failed to load" && games([bot]));
+      versions(bot), faults(bot), bot.absence?.[0] !== "failed to load" && games([bot]));
   };
 
   const showComparison = (places) => {

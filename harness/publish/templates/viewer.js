@@ -191,7 +191,7 @@ if (data.replays.length) {
   };
 
   const ranks = ({ seating, faulted }) =>
-    faulted ? Infinity : seating.reduce((sum, name) => sum + data.bots.findIndex((bot) => bot.name === name), 0);
+    faulted ? Infinity : seating.reduce((sum, name) => sum + (data.bots ?? []).findIndex((bot) => bot.name === name), 0);
   const topGame = data.replays.reduce((best, other) => (ranks(other) < ranks(best) ? other : best));
   const ready = open(topGame).then(listen);
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from statistics import NormalDist
 
 from mk_tourney.engine import State
+from mk_tourney.harness.analysis.history import short
 from mk_tourney.harness.publish.columns import wrapped
 from mk_tourney.harness.records.faults import FaultKind, Forfeit
 from mk_tourney.harness.records.limits import Limits
@@ -21,8 +22,9 @@ def full_text(found: Findings, limits: Limits, repeat: str) -> str:
     if found.bot.fault:
         failure = wrapped(f"FAIL: {found.bot.name} cannot play: {found.bot.reason}", "  ")
         return f"{failure}\n\n{printable(found.bot.fault.traceback)}".rstrip()
+    fingerprint = f"fingerprint {short(found.bot.fingerprint)}"
     parts = [
-        wrapped(f"{found.bot.name} ({found.bot.source.origin})"),
+        wrapped(f"{found.bot.name} ({found.bot.source.origin}), {fingerprint}"),
         "\n".join(wrapped(text, " " * 11, f"  {name:9}") for name, text in _figures(found, limits)),
         *(wrapped(f"Warning: {what} {advice}", "  ") for what, advice in found.warnings),
     ]

@@ -1,0 +1,1 @@
+"""`mk-tourney verify`: holds results against the seed and the rules. It runs no bot's code."""
