@@ -23,7 +23,9 @@ def main(end: str, pytest_arguments: list[str]) -> None:
     venv = ROOT / "build" / f"{end}-{sys.version_info.major}.{sys.version_info.minor}"
     install(venv, RESOLUTIONS[end])
     call(venv / "bin" / "mk-tourney", "run", *TOURNAMENT, "--out", venv / "tournament")
-    call(venv / "bin" / "pytest", "-q", "-n", "4", "--dist", "worksteal", *pytest_arguments)
+    pytest = venv / "bin" / "pytest", "-q", "-n", "4", "--dist", "worksteal"
+    call(*pytest, "-m", "slow", "tests/executors/test_cluster.py")  # the test of Dask's bound
+    call(*pytest, *pytest_arguments)
 
 
 def install(venv: Path, resolution: str) -> None:
