@@ -91,7 +91,12 @@ def search(folder: Path) -> str:
     return f"The slowest of four searches of a million games: {slowest:.2f} s"
 
 
-PARTS = {part.__name__: part for part in (thinkers, large_field, program, search)}
+def verify(folder: Path) -> str:
+    games = command.run(*LIST_BOTS, "--trusted", "--games=10000", out=folder / "out").games
+    return f"`verify`: {games / command.seconds_for('verify', str(folder / 'out')):,.0f} games/s"
+
+
+PARTS = {part.__name__: part for part in (thinkers, large_field, program, search, verify)}
 
 
 @click.command()

@@ -18,8 +18,9 @@ from pathlib import Path
 
 import pytest
 
-from mk_tourney import bots, engine
+from mk_tourney import bots, engine, harness
 from mk_tourney.bots import rl, testing
+from mk_tourney.harness import experiments
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -141,7 +142,9 @@ def public_members(kind):
     return {name for name in members if not name.startswith("_")}
 
 
-@pytest.mark.parametrize("module", [bots, testing, rl, engine], ids=lambda module: module.__name__)
+@pytest.mark.parametrize(
+    "module", [bots, testing, rl, engine, harness, experiments], ids=lambda module: module.__name__
+)
 def test_the_reference_lists_each_modules_names(module):
     (row,) = re.findall(rf"^\| `{module.__name__}` \|(.*)", read(DOCS / "api.md"), re.MULTILINE)
     assert names_in_code(row) == set(module.__all__)

@@ -69,7 +69,7 @@ class _Commands(click.Group):
         except ModuleNotFoundError as error:
             if error.name not in _UNIX_MODULES:
                 raise
-            click.echo("Error: running bots needs Linux or macOS. On Windows, use WSL.", err=True)
+            click.echo("Error: this command needs Linux or macOS. On Windows, use WSL.", err=True)
             ctx.exit(1)
 
 

@@ -14,6 +14,9 @@ _INFORMATION_FALLS = 0.18 / (25 / 6) ** 2  # with the square of a gap: a sure re
 # Tables are drawn at random, with odds of their gain to this power. Giving a whole round to the
 # very best would overshoot, and would hide any cycle among the bots.
 SHARPNESS = 3
+# The share of tables that serve all ratings, whatever was asked. Without them the bots in question
+# would play only each other, and their intervals would be too sure of a level that nothing tests.
+FOR_RATINGS = 0.5
 
 
 class Doubt:
@@ -25,7 +28,8 @@ class Doubt:
         errors = np.sqrt(_variance_of_gaps(covariance).clip(min=1e-12))
         z = (np.abs(self._gaps) + TIE) / errors
         # Rounded, so that noise in the last bits does not order bots with one record.
-        place = np.argsort(np.argsort(-ratings.round(6), kind="stable"))
+        self.order: list[int] = np.argsort(-ratings.round(6), kind="stable").tolist()
+        place = np.argsort(self.order)
         if top:
             asked = deciding = (place < top)[:, np.newaxis] & (place >= top)
         else:
@@ -38,7 +42,8 @@ class Doubt:
 
     def draw_tables(self, count: int, seats: int, rng: Random) -> list[list[int]]:
         """Return tables of bots' numbers, each sorted."""
-        odds = self._odds()
+        for_ratings = self._odds(np.ones_like(self._weights))
+        odds = (1 - FOR_RATINGS) * self._odds(self._weights) + FOR_RATINGS * for_ratings
         firsts = odds.sum(axis=1).cumsum()
         tables = []
         for _ in range(count):
@@ -50,14 +55,14 @@ class Doubt:
             tables.append(sorted(table))
         return tables
 
-    def _odds(self) -> Floats:
+    def _odds(self, weights: Floats) -> Floats:
         """A game between two bots reduces the variance of every gap that is tied up with theirs."""
-        laplacian = np.diag(self._weights.sum(axis=1)) - self._weights
+        laplacian = np.diag(weights.sum(axis=1)) - weights
         reach = _variance_of_gaps(self._covariance @ laplacian @ self._covariance)
         gains = reach.clip(min=0) * np.exp(-_INFORMATION_FALLS * self._gaps**2)
         odds: Floats = (gains / gains.max()) ** SHARPNESS + 1e-30
         np.fill_diagonal(odds, 0)
-        return odds
+        return odds / float(odds.sum())
 
 
 def _variance_of_gaps(covariance: Floats) -> Floats:

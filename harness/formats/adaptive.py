@@ -1,17 +1,21 @@
 """Each round goes to the tables whose games most reduce the doubt about the order."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from mk_tourney.harness.formats import format
 from mk_tourney.harness.formats.format import Format, Plan, Request, Results, Round
 from mk_tourney.harness.formats.round_robin import MAX_TABLES, plan_round_robin
+from mk_tourney.harness.records.games import Table
 
 _GAMES = 10  # a table: few, so that the next round can go elsewhere
 _FIRST_TABLES_A_BOT = 3
 _GROWTH = 0.15  # a round's size, as a share of all before it
 _SETTLED = 0.05  # the chance of a wrong answer at which it stops
+_NEAR, _GAMES_WHEN_NEAR = 3, 100  # places apart, and the games that such bots must have shared
 
 
 class Adaptive(Format):
@@ -36,17 +40,40 @@ class Adaptive(Format):
 
         seats, tables, played = self._request.players, self._first, 0
         top = self._request.top and min(self._request.top, len(self._names) - 1)
+        met: Counter[tuple[str, ...]] = Counter()  # the tables that each pair has shared
         for number in range(1, (self._request.rounds or MAX_TABLES) + 1):
             played += len(tables)
             self.plan = replace(self.plan, tables=played, rounds=number)
             yield Round(tables)
+            met.update(pair for table in tables for pair in combinations(table, 2))
             doubt = Doubt(*results.skills(), top)
-            if doubt.chance_of_error <= _SETTLED:
+            if doubt.chance_of_error > _SETTLED:
+                count = max(len(self._names) // seats, math.ceil(_GROWTH * played))
+                rng = format.seeded_rng(self._seed, f"adaptive round {number}")
+                drawn = doubt.draw_tables(min(count, self._most_tables - played), seats, rng)
+                wanted = [tuple([self._names[bot] for bot in table]) for table in drawn]
+            elif not (wanted := self._unmet([self._names[bot] for bot in doubt.order], top, met)):
                 return
-            wanted = max(len(self._names) // seats, math.ceil(_GROWTH * played))
-            if not (count := min(wanted, self._most_tables - played)):
+            if not (tables := tuple(sorted(wanted[: self._most_tables - played]))):
                 break
-            rng = format.seeded_rng(self._seed, f"adaptive round {number}")
-            drawn = doubt.draw_tables(count, seats, rng)
-            tables = tuple(tuple([self._names[bot] for bot in table]) for table in sorted(drawn))
         self.warning = f"The budget ran out before the {self._asked} was settled."
+
+    def _unmet(
+        self, order: list[str], top: int | None, met: Counter[tuple[str, ...]]
+    ) -> list[Table]:
+        """Return the tables that neighbours still lack. Ratings alone would not show a cycle."""
+        seats, needed = self._request.players, -(-_GAMES_WHEN_NEAR // self.plan.games_per_table)
+        in_question = (
+            range(len(order))[max(0, top - _NEAR) : top + _NEAR] if top else range(len(order))
+        )
+        tables = []
+        for upper in in_question:
+            for lower in range(upper + 1, min(upper + _NEAR + 1, in_question.stop)):
+                pair = order[upper], order[lower]
+                nearby = [
+                    *order[upper : upper + seats],
+                    *reversed(order[max(0, upper - seats) : upper]),
+                ]
+                table = tuple(sorted(list(dict.fromkeys([*pair, *nearby]))[:seats]))
+                tables += [table] * (needed - met[min(pair), max(pair)])
+        return tables

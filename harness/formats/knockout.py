@@ -116,8 +116,6 @@ def _draws(bots: int, seats: int) -> list[list[_Draw]]:
             [first + row * ties + (ties - 1 - tie if row % 2 else tie) for row in range(seats)]
             for tie in range(ties)
         ]
-        rounds.append(
-            [_Draw(seated, seats - (out + tie) // ties) for tie, seated in enumerate(snake)]
-        )
         bots -= out
+        rounds.append([_Draw(seated, sum(at < bots for at in seated)) for seated in snake])
     return rounds

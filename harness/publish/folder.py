@@ -52,6 +52,7 @@ def write_new_file(path: Path, content: bytes) -> None:
     if os.path.lexists(path) and not (path.is_file() and path.read_bytes() == content):
         raise UsageError(f"{path} exists already. Remove it, or choose another name.")
     try:
+        path.parent.stat()
         replace_files({path: content})
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}. Choose another place.") from None

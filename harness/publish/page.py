@@ -136,7 +136,7 @@ def _bracket(ties: Sequence[Tie]) -> list[tuple[str, list[Tie]]]:
     rounds: list[tuple[str, list[Tie]]] = []
     later: dict[str, int] = {}
     for title, own in groupby(reversed(ties), lambda tie: tie.round.replace(THIRD_PLACE, FINAL)):
-        ordered = sorted(list(own)[::-1], key=lambda tie: later.get(tie.bots[0], 0))
+        ordered = sorted(own, key=lambda tie: (later.get(tie.bots[0], 0), tie.round))
         bots = [bot for tie in ordered for bot in tie.bots]
         later = {bot: at for at, bot in enumerate(bots)}
         rounds.insert(0, (title, ordered))

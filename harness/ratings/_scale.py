@@ -17,13 +17,13 @@ _SURE = 3  # standard errors
 def on_scale(fit: Fit, games: Games, anchors: Mapping[str, float]) -> Fit:
     """Move all ratings by one amount, and measure each one's doubt from the anchors.
 
-    Without anchors the field averages 25. A bot that never won or never lost is left out of that
-    average, because nobody knows how far out it is.
+    Without anchors the field averages 25, and doubt is measured from the average of the bots that
+    have both won and lost: nobody knows how far out the others are.
     """
     measured = without_extremes(wins_over(games) > 0)
     if not measured.any():
         measured[:] = True
-    fit = _moved(fit, measured / measured.sum(), MU)
+    fit = replace(_moved(fit, measured / measured.sum(), MU), mu=fit.mu - fit.mu.mean() + MU)
     warnings = [f"The anchor {name} is not ranked." for name in anchors if name not in games.names]
     known = [at for at, name in enumerate(games.names) if name in anchors]
     if known:

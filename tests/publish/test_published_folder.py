@@ -13,7 +13,7 @@ import sample_reports as samples
 from wcwidth import wcswidth
 
 from mk_tourney.engine import State
-from mk_tourney.harness.publish.folder import check_folder, remove_published, write_folder
+from mk_tourney.harness.publish.folder import check_folder, published_in, write_folder
 from mk_tourney.harness.publish.outputs import OUTPUTS
 from mk_tourney.harness.publish.scrub import without_paths
 from mk_tourney.harness.publish.spreadsheet import _cell
@@ -136,7 +136,7 @@ def test_a_strangers_file_is_never_replaced_or_removed(tmp_path, name):
     (tmp_path / name).write_text("Notes on mk-tourney")
     with pytest.raises(UsageError, match=f"{name} was not written by mk-tourney"):
         write_folder(samples.hostile(), tmp_path)
-    remove_published(tmp_path)
+    assert not published_in(tmp_path)
     assert contents(tmp_path) == {name: b"Notes on mk-tourney"}
 
 
@@ -152,8 +152,7 @@ def test_its_own_files_are_known_after_a_windows_checkout(tmp_path):
         path = tmp_path / name
         path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     (tmp_path / "tournament.toml").touch()
-    remove_published(tmp_path)
-    assert list(contents(tmp_path)) == ["tournament.toml"]
+    assert [path.name for path in published_in(tmp_path)] == list(OUTPUTS)
 
 
 def test_a_killed_writer_leaves_whole_files_and_the_next_clears_up(tmp_path):

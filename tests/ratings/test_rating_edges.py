@@ -82,7 +82,12 @@ def test_equal_records_are_listed_by_name():
 def test_separability_uses_the_covariance():
     # Neither is well placed in the field, but the gap between the two is well measured.
     outcomes = {(("a", "b"), 0): 5200, (("a", "b"), 1): 4800}
-    outcomes |= {(("b", "a"), 0): 4800, (("b", "a"), 1): 5200, (("a", "c"), 0): 3}
+    outcomes |= {
+        (("b", "a"), 0): 4800,
+        (("b", "a"), 1): 5200,
+        (("a", "c"), 0): 4,
+        (("a", "c"), 1): 1,
+    }
     first, second, _ = rate("abc", outcomes).bots
     assert first.low < second.mu
     assert first.separable_from_next

@@ -15,16 +15,22 @@ def recorded(name):
     return json.loads((RELEASE / f"{name}.json").read_text())
 
 
-def assert_holds(now, then, path="leaderboard"):
+def never_won(entry):
+    return entry.get("rank") and entry["wins"] == 0
+
+
+def assert_holds(now, then, path="leaderboard", corrected=()):
     """Today's document has all that the release's had. It may have more, and other wording."""
+    if isinstance(then, list) and any(isinstance(e, dict) and never_won(e) for e in then):
+        corrected = "sigma", "low", "high"  # there, such a bot widened every other's interval
     if isinstance(then, dict):
-        for key in then.keys() - {"version", "reason", "traceback"}:
-            assert_holds(now[key], then[key], f"{path}.{key}")
+        for key in then.keys() - {"version", "reason", "traceback", *corrected}:
+            assert_holds(now[key], then[key], f"{path}.{key}", corrected)
         assert bool(now.get("reason")) == bool(then.get("reason")), path
     elif isinstance(then, list):
         assert len(now) == len(then), path
         for at, item in enumerate(then):
-            assert_holds(now[at], item, f"{path}[{at}]")
+            assert_holds(now[at], item, f"{path}[{at}]", corrected)
     else:
         assert now == (pytest.approx(then, abs=1e-3) if isinstance(then, float) else then), path
 

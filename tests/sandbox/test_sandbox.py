@@ -63,7 +63,7 @@ def test_what_is_allowed_and_denied(kind, tmp_path):
             f"os.chmod({str(secret)!r}, 0)",
             f"os.utime({str(secret)!r})",
             f"os.mkdir({str(tmp_path / 'made')!r})",
-            "os.memfd_create('hoard')",
+            *["os.memfd_create('hoard')"] * hasattr(os, "memfd_create"),
             "socket.socket()",
             "socket.socket(socket.AF_UNIX)",
             "os.fork() or os._exit(0)",

@@ -15,7 +15,7 @@ from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.schedule.scheduler import Scheduler
 from mk_tourney.harness.settings.flags import make_settings
 from mk_tourney.harness.store.folder import open_store, read_store
-from mk_tourney.harness.store.last_run import LastRun
+from mk_tourney.harness.store.last_run import LastRun, Private
 from mk_tourney.harness.store.logs import BotLogs
 
 HOUSE = ("cheese", "raider", "gambler", "furniture", "store_rush")
@@ -31,7 +31,7 @@ def schedule(entries, out, **flags):
         contextlib.closing(Pool(1, settings.limits, play_task)) as pool,
     ):
         games = MissingGames(settings, bots, store, Dispatcher(pool), BotLogs(out), progress)
-        return Scheduler(LastRun.of(settings, entries), games).play(), progress.played
+        return Scheduler(LastRun.of(settings, entries, Private()), games).play(), progress.played
 
 
 @pytest.mark.parametrize("format", ["round-robin", "swiss"])

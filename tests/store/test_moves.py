@@ -24,12 +24,12 @@ def test_packed_moves_unpack_to_the_moves_made(rules):
     with Arena(Limits(trusted=True)) as arena:
         result = arena.play(Batch((*table, faulty), rules, b"key", range(4), 4))
     for row in itertools.starmap(GameRow, result.rows):
-        assert unpack(rules.max_players, rules, row.packed_moves) == result.moves[row.number]
+        assert tuple(unpack(rules.max_players, rules, row.packed_moves)) == result.moves[row.number]
 
 
 def test_the_packed_format_stays_as_it_is():
     moves = "roll 1", "dice 3", "build ranch", "roll 1", "dice 6"
-    assert unpack(2, Rules(), b"\5\0" + (0b101_0011_010).to_bytes(2, "little")) == moves
+    assert tuple(unpack(2, Rules(), b"\5\0" + (0b101_0011_010).to_bytes(2, "little"))) == moves
 
 
 def test_even_random_play_takes_under_120_bytes_a_game(tmp_path):

@@ -70,4 +70,4 @@ def test_a_store_of_format_1_is_priced_and_so_are_another_evaluators_games(tmp_p
     read = mk("leaderboard", out, "--format=json", cwd=tmp_path, expect=0).stdout
     assert json.loads(read)["games"] == 12
     query(out, "UPDATE luck SET by_seat = 'x'")
-    assert "is damaged" in mk("leaderboard", out, cwd=tmp_path, expect=2).stderr
+    assert "is damaged" in mk("leaderboard", out, cwd=tmp_path, expect=0).stderr

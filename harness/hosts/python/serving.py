@@ -28,6 +28,8 @@ def serve(
     reply: Callable[[bytes], None],
 ) -> None:
     if os.environ.get(CONFINED):
+        # So that a pool of processes fails where the sandbox can say why.
+        multiprocessing.set_start_method("fork", force=True)
         # These would need /dev/shm. With no other process, a thread's lock does as well.
         for name in "Lock", "RLock", "Semaphore", "BoundedSemaphore":
             setattr(

@@ -11,9 +11,13 @@ def default_point(parameters: Sequence[Parameter]) -> list[float]:
     return [x for parameter in parameters for x in _default_coordinates(parameter)]
 
 
+def mirrored(point: Iterable[float]) -> list[float]:
+    """Bring each coordinate back to between 0 and 1, so that the optimiser needs no bounds."""
+    return [abs((x + 1) % 2 - 1) for x in point]
+
+
 def values_at(point: Iterable[float], parameters: Sequence[Parameter]) -> dict[str, str]:
-    """A coordinate past 0 or 1 is mirrored back, so the optimiser needs no bounds."""
-    rest = (abs((x + 1) % 2 - 1) for x in point)
+    rest = iter(mirrored(point))
     return {p.name: _value(p, [next(rest) for _ in p.items or [p]]) for p in parameters}
 
 

@@ -6,19 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-import numpy as np
-from cmaes import CMA
-
 from mk_tourney.harness.analysis.tuning import Comparison, Generation, Sweep, Tuning
 from mk_tourney.harness.formats.format import seeded_rng
 from mk_tourney.harness.records.parameter import Parameter, Values
 from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.workflows.tune import space
+from mk_tourney.harness.workflows.tune.search import POPULATION, Search
 from mk_tourney.harness.workflows.tune.trials import Result, Trials, lead_of
 
 SEARCH, SWEEPS, COMPARISON = 0.6, 0.28, 0.12  # shares of the budget
-POPULATION = 16
-FIRST_STEP = 0.3  # of each range
 _GENERATIONS = 40, 10  # as a rule; and at least, where each would otherwise have too few blocks
 _FEW_BLOCKS = 15
 _MOST_BLOCKS = 20_000  # of one variant at a time
@@ -63,15 +59,7 @@ class Tuner:
     def _search(self) -> None:
         tuning, parameters = self._tuning, self._parameters
         seed = seeded_rng(tuning.seed, "optimiser").getrandbits(32)
-        start = np.array(space.default_point(parameters))
-        optimiser = CMA(start, FIRST_STEP, seed=seed, population_size=POPULATION)
-        for generation in tuning.generations:
-            for _ in generation.points:  # to draw the numbers that an unbroken search would
-                optimiser.ask()
-            _tell(optimiser, generation)
-        if not tuning.sweeps:
-            tuning.best = space.values_at(optimiser.mean.tolist(), parameters)
-        blocks = 1
+        search, blocks = Search(parameters, seed, tuning.generations), 1
         while (spent := self._budget.share_of(tuning.seconds, tuning.games)) < SEARCH:
             if tuning.generations:
                 usual, most = (
@@ -80,7 +68,7 @@ class Tuner:
                 )
                 blocks = max(usual, min(most, _FEW_BLOCKS))
             self._begin(f"Searching, {spent / SEARCH:.0%} done{_standing(tuning)}")
-            points = [optimiser.ask().tolist() for _ in range(POPULATION)]
+            points = search.ask()
             variants = [space.values_at(point, parameters) for point in points]
             results = self._play(variants, blocks, SEARCH - spent)
             seconds, games = self._used()
@@ -88,8 +76,8 @@ class Tuner:
             if results:
                 scores = [fmean(game.won - game.luck for game in own) for own in results]
                 tuning.generations.append(Generation(points, scores))
-                _tell(optimiser, tuning.generations[-1])
-            tuning.best = space.values_at(optimiser.mean.tolist(), parameters)
+                search.tell(tuning.generations[-1])
+            tuning.best = search.best
             tuning.sweeps, tuning.comparison = [], None
             self._save()
 
@@ -148,11 +136,6 @@ class Tuner:
 
     def _used(self) -> tuple[float, int]:
         return time.monotonic() - self._started[0], self._trials.games - self._started[1]
-
-
-def _tell(optimiser: CMA, generation: Generation) -> None:
-    pairs = zip(generation.points, generation.scores, strict=True)
-    optimiser.tell([(np.array(point), -score) for point, score in pairs])
 
 
 def _standing(tuning: Tuning) -> str:

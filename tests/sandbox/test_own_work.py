@@ -1,0 +1,50 @@
+"""`--own-work`, and entries that have the same code."""
+
+import csv
+
+from support import mk, require_sandbox, run, write_bot, write_files, write_program
+
+from mk_tourney.harness.entries.names import HOUSE_FOLDER
+
+WEIGHTS = str((HOUSE_FOLDER / "champion_1" / "two_seats.npz").resolve())
+THREE_LINES = (
+    "from mk_tourney.bots.house.champion import Champion\nclass Mine(Champion):\n    pass\n"
+)
+
+
+def test_the_house_is_out_of_reach_and_each_entry_is_told_why(tmp_path):
+    require_sandbox()
+    write_files(tmp_path, {"in/heir.py": THREE_LINES})
+    write_bot(tmp_path / "in/reader.py", header=f"open({WEIGHTS!r}, 'rb')")
+    write_bot(tmp_path / "in/asker.py", "def decide(self, state): win_chances(state)")
+    write_bot(
+        tmp_path / "in/honest.py",
+        header="import numpy, mk_tourney.bots.rl, mk_tourney.bots.testing",
+    )
+    write_program(tmp_path / "in/program", f"open({WEIGHTS!r}, 'rb')", "py")
+    board = run("in", "champion", "--own-work", "--games=4", cwd=tmp_path)
+    assert [entry["name"] for entry in board.ranked] == ["champion", "honest"]
+    for name in "heir", "reader", "asker":
+        assert "this tournament is for your own work" in board[name]["reason"]
+    assert "PermissionError" in board["program"]["reason"]
+    assert "your own work" in " ".join(
+        mk("check", "in/heir.py", "--own-work", cwd=tmp_path, expect=1).stdout.split()
+    )
+    assert "own_work true, not false" in mk("run", "in", "--out=out", cwd=tmp_path, expect=2).stderr
+    assert run("in/heir.py", "random", "--games=2", cwd=tmp_path, out="open")["heir"]["rank"] == 1
+
+
+def test_the_organiser_alone_is_told_whose_code_is_the_same(tmp_path):
+    original = (HOUSE_FOLDER / "cheese.py").read_text()
+    disguised = original.replace("PLAN", "LIST").replace("Cheese", "Moo").replace("Herds", "Has")
+    files = {
+        "ada.py": original.replace("5", "4"),
+        "bob.py": "# my own work\r\n" + disguised.replace("5", "4").replace('"ranch"', "'ranch'"),
+        "cy.py": original.replace("5", "3"),
+        "di.py": disguised,
+    }
+    board = run(write_files(tmp_path / "in", files), "cheese", "--games=2", cwd=tmp_path)
+    with (tmp_path / "out" / "private-names.csv").open(encoding="utf-8-sig") as file:
+        alike = {row["name"]: row["same_code_as"] for row in csv.DictReader(file)}
+    assert alike == {"ada": "bob", "bob": "ada", "cy": "", "di": "cheese"}
+    assert "3 have the same code" in board.stderr and "same code" not in str(board.document)

@@ -1,0 +1,57 @@
+"""Gauntlets and adaptive tournaments through the command."""
+
+import pytest
+from support import FAULTY, mk, query, run, write_bot
+
+FIELD = "cheese", "raider", "gambler", "furniture", "store_rush"
+
+
+def test_a_gauntlet_plays_only_the_challengers_games(tmp_path):
+    against = "--against=cheese", "--against=raider", "--format=gauntlet", "--games=10"
+    board = run("greedy", "random", FAULTY / "exception.py", *against, cwd=tmp_path)
+    assert {e["name"]: e["games"] for e in board.ranked} == dict.fromkeys(
+        ["greedy", "random", "cheese", "raider"], 20
+    )
+    assert board["exception"]["status"] == "disqualified"
+    done = mk("run", FAULTY / "exception.py", *against, cwd=tmp_path, expect=1)
+    assert "too few bots are left" in done.stderr
+
+
+def test_adaptive_gives_one_result_at_any_worker_count_and_resumes(tmp_path):
+    flags = "--format=adaptive", "--max-games=1500", "--trusted"
+    whole = run(*FIELD, *flags, "--workers=3", cwd=tmp_path, out="whole")
+    assert run(*FIELD, *flags, "--workers=1", cwd=tmp_path).document == whole.document
+    query(tmp_path / "out", "DELETE FROM games WHERE number >= 55")
+    assert "Unfinished" in mk("leaderboard", "out", cwd=tmp_path, expect=0).stdout
+    resumed = run(*FIELD, *flags, cwd=tmp_path)
+    assert resumed.entries == whole.entries and 0 < resumed.played < 1500
+    grown = run(*FIELD, "greedy", FAULTY / "exception.py", *flags, cwd=tmp_path)
+    assert grown.ranked == run(*FIELD, "greedy", *flags, cwd=tmp_path, out="direct").ranked
+    assert mk("verify", "out", cwd=tmp_path, expect=0).stdout.endswith("PASS\n")
+
+
+def test_a_budget_in_time_leaves_a_finished_leaderboard(tmp_path):
+    for name in "abc":
+        write_bot(tmp_path / f"{name}.py", "def __init__(self): time.sleep(0.002)", "import time")
+    board = run("a.py", "b.py", "c.py", "--format=adaptive", "--budget=3s", cwd=tmp_path)
+    assert board.document["missing_games"] == 0 and "budget ran out" in board.stderr
+    assert mk("leaderboard", "out", cwd=tmp_path, expect=0).stdout == board.stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--top=3"], "add --format adaptive or knockout"),
+        (["--against=cheese"], "add --format gauntlet"),
+        (["--format=gauntlet"], "needs challengers"),
+        (["--format=knockout"], "needs --from DIR"),
+        (["--format=knockout", "--from=nowhere"], "nowhere does not exist"),
+        (["cheese", "random", "--anchor=chese=25"], "(did you mean 'cheese'?)"),
+        (["--anchor=cheese"], "NAME=RATING"),
+        (["--own-work", "--trusted"], "Pick one"),
+        (["--time-limit=1e-9"], "from 0.01 to 3600"),
+    ],
+)
+def test_refusals(flags, message, tmp_path):
+    assert message in mk("run", *flags, cwd=tmp_path, expect=2).stderr
+    assert not any(tmp_path.iterdir())

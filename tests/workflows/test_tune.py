@@ -1,0 +1,96 @@
+"""`tune`, on bots whose best values are known."""
+
+import re
+import shlex
+import signal
+
+import pytest
+from support import CHECKOUT, mk, start, wait_until, write_bot
+
+# It throws a game away more often the further `aim` is from 0.7.
+KNOWN = """
+    aim = parameter(0.2, 0, 1)
+    idle = parameter(3, 0, 10)
+    unused = parameter(True)
+    colour = parameter("red", choices=["red", "green", "blue"])
+
+    def __init__(self):
+        self.gives_up = self.rng.random() < 1.5 * abs(self.aim - 0.7)
+        assert self.idle < CRASHES_FROM or os._exit(1)
+
+    def choose_build(self, state):
+        return None if self.gives_up else state.next_purchase(PLAN)
+"""
+PLAN = "import os; CRASHES_FROM = 99; PLAN = ShoppingList(('ranch', 3), ('bakery', 4))"
+QUICK = "--against", "cheese", "raider", "--trusted", "--no-luck", "--seed=1"
+
+
+def tune(*args, cwd):
+    return " ".join(mk("tune", *args, cwd=cwd, expect=0).stdout.split())
+
+
+def test_it_finds_the_best_value_and_says_what_does_not_matter(tmp_path):
+    file = write_bot(tmp_path / "known.py", KNOWN, PLAN)
+    said = tune("known.py", *QUICK, "--max-games=30000", "--out=out", cwd=tmp_path)
+    (line, aim), *others = re.findall(r"(\w+ = parameter\(([^,]+), 0, 1\))", said)
+    assert abs(float(aim) - 0.7) < 0.04 and not others
+    assert said.startswith("Tuning helped") and said.endswith(f"known.py:aim={aim}")
+    assert "aim matters" in said
+    for name in "idle", "unused", "colour":
+        assert f"{name} does not matter" in said
+    (page,) = (tmp_path / "out").glob("*.html")
+    assert page.read_text().count("<figure") == 4
+    file.write_text(file.read_text().replace("aim = parameter(0.2, 0, 1)", line))
+    assert tune("known.py", *QUICK, "--max-games=2000", cwd=tmp_path).startswith("No gain")
+
+
+@pytest.mark.slow
+def test_after_ctrl_c_it_resumes_to_the_result_of_an_unbroken_run(tmp_path):
+    write_bot(tmp_path / "known.py", KNOWN, PLAN)
+    arguments = "known.py", *QUICK, "--max-games=40000", "--players=3"
+    with start("tune", *arguments, "--out=broken", cwd=tmp_path) as process:
+        wait_until(lambda: any(tmp_path.glob("broken/*.json")))
+        process.send_signal(signal.SIGINT)
+        assert "again to resume" in process.communicate()[1]
+    assert process.returncode == 130
+    resumed = tune(*arguments, "--out=broken", cwd=tmp_path)
+    assert resumed == tune(*arguments, "--out=whole", "--workers=1", cwd=tmp_path)
+    assert resumed == tune(*arguments, "--out=broken", cwd=tmp_path)
+
+
+@pytest.mark.slow
+def test_values_that_crash_the_bot_lose_and_a_variants_own_stay(tmp_path):
+    write_bot(tmp_path / "known.py", KNOWN, PLAN.replace("99", "6"))
+    done = mk(
+        "tune", "known.py:aim=0.7", "--against=cheese", "--max-games=1500", cwd=tmp_path, expect=0
+    )
+    assert "idle matters" in done.stdout and "aim" not in done.stdout
+    assert "exited with code 1" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["greedy"], "no parameter left to tune"),
+        (["greedy", "cheese"], "put --against before"),
+        (["greedy", "--budget=soon"], "such as 90s, 5m or 2h"),
+    ],
+)
+def test_refusals(arguments, message, tmp_path):
+    assert message in mk("tune", *arguments, cwd=tmp_path, expect=2).stderr
+
+
+@pytest.mark.slow
+def test_the_commands_of_make_your_bot_stronger(tmp_path):
+    page = (CHECKOUT / "docs" / "stronger.md").read_text("utf-8")
+    commands = re.findall(r"^mk-tourney (.*)", page.replace("--budget 5m", "--budget 20s"), re.M)
+    assert [command.split()[0] for command in commands][:5] == [
+        "new",
+        "review",
+        "tune",
+        "duel",
+        "check",
+    ]
+    for command in commands:
+        done = mk(*shlex.split(command, comments=True), cwd=tmp_path, expect=0)
+        assert not command.startswith("duel") or done.stdout.startswith("mine:bakery=7")

@@ -1,0 +1,149 @@
+"""Committing to a seed, and catching each way to change a result."""
+
+import gzip
+import hashlib
+import json
+import shutil
+import zipfile
+
+import pytest
+from support import mk, query, require_sandbox, write_bot
+
+from mk_tourney.harness.store.labels import game_id
+
+SOMETIMES = """
+    def choose_build(self, state):
+        assert self.rng.random() > 0.0007
+        return state.next_purchase(ShoppingList(("ranch", 3), "tv_station", "business_center"))
+"""
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    require_sandbox()
+    home = tmp_path_factory.mktemp("verify")
+    write_bot(home / "shaky.py", SOMETIMES)
+    write_bot(home / "raiser.py", "def decide(self, state): 1 / 0")
+    commitment = mk("commit", "seed.txt", cwd=home, expect=0).stdout.strip()
+    bots = "shaky.py", "raiser.py", "random", "raider", "--players=3", "--expansion=harbor"
+    flags = "--market=ten-piles", "--games=300", "--out=cup"
+    said = mk("run", *bots, *flags, "--seed-file=seed.txt", cwd=home, expect=0).stderr
+    said += mk("run", *bots, *flags, cwd=home, expect=0).stderr
+    seed = (home / "seed.txt").read_text()
+    assert commitment == hashlib.sha256(seed.encode()).hexdigest() and seed not in said
+    mk("leaderboard", "cup", "--export=site", cwd=home, expect=0)
+    for file in (home / "site").iterdir():
+        content = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+        assert seed.encode() not in content
+    assert seed in mk("reveal", "cup", "cup.zip", cwd=home, expect=0).stdout
+    return home, commitment
+
+
+@pytest.fixture
+def archive(played, tmp_path):
+    with zipfile.ZipFile(played[0] / "cup.zip") as zipped:
+        zipped.extractall(tmp_path)
+    return tmp_path
+
+
+def verify(path, *flags, expect):
+    return " ".join(mk("verify", path, *flags, cwd=path.parent, expect=expect).stdout.split())
+
+
+def test_the_folder_and_the_archive_pass_and_say_what_is_not_proved(played, archive):
+    home, commitment = played
+    assert query(archive, "SELECT count(DISTINCT bot) FROM faults") == [(2,)]
+    for path in home / "cup", home / "cup.zip", archive:
+        said = verify(path, "--commitment", commitment.upper(), expect=0)
+        assert "commitment that you gave" in said and "cannot prove" in said
+    assert str(home).encode() not in (archive / "games.sqlite").read_bytes()
+    assert "does not fit the announced" in verify(archive, "--commitment", "0" * 64, expect=1)
+    assert "mk-tourney reveal" in mk("verify", "site", cwd=home, expect=2).stderr
+
+
+def counted_game(folder):
+    ((table, label),) = query(folder, "SELECT id, bots FROM tables WHERE bots NOT LIKE '%raiser%'")
+    return f"table_id = {table} AND number = 77", game_id(label, 77)
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        ("UPDATE games SET winner = (winner + 1) % 3", "has the wrong winner"),
+        ("DELETE FROM games", "is missing"),
+        ("UPDATE games SET turns = turns + 1", "other final towns or turns"),
+        ("UPDATE games SET seating = substr(seating, 2) || substr(seating, 1, 1)", "the seats"),
+        ("UPDATE games SET packed_moves = substr(packed_moves, 1, 20)", "was changed"),
+        ("UPDATE games SET packed_moves = NULL", "has no moves"),
+    ],
+)
+def test_a_changed_game_is_named(archive, change, told):
+    where, name = counted_game(archive)
+    query(archive, f"{change} WHERE {where}")
+    said = verify(archive, expect=1)
+    assert said.startswith(f"Game {name} ") and told in said and said.endswith("1 problem.")
+
+
+def test_a_changed_bit_in_the_moves_is_caught(archive):
+    ((table,),) = query(archive, "SELECT id FROM tables WHERE bots NOT LIKE '%raiser%'")
+    rows = query(archive, "SELECT number, packed_moves FROM games WHERE table_id = ?", table)
+    for number, packed in rows:
+        changed = bytearray(packed)
+        changed[number * 7 % (len(packed) - 1)] ^= 1 << number % 8
+        query(
+            archive,
+            "UPDATE games SET packed_moves = ? WHERE table_id = ? AND number = ?",
+            bytes(changed),
+            table,
+            number,
+        )
+    said = verify(archive, expect=1)
+    # Now and then the change gives another legal game with the very same end.
+    assert int(said.partition("FAIL: ")[2].split()[0]) >= 294
+    assert "where the seed and the rules give `dice" in said
+
+
+def test_an_invented_forfeit_is_caught(archive):
+    where, name = counted_game(archive)
+    columns = "table_id, number, 30, 0, 'random', 'timeout', '', '', '{}', ''"
+    query(archive, f"INSERT INTO faults SELECT {columns} FROM games WHERE {where}")
+    assert name in verify(archive, expect=1)
+
+
+def test_a_changed_rating_is_named_in_any_file(archive, tmp_path_factory):
+    mu = json.loads((archive / "leaderboard.json").read_text())["entries"][0]["mu"]
+    for file, text in {
+        "leaderboard.json": mu,
+        "leaderboard.csv": mu,
+        "README.md": f"{mu:.2f}",
+        "index.html": f"{mu:.2f}",
+    }.items():
+        copy = shutil.copytree(archive, tmp_path_factory.mktemp("copy") / "cup")
+        (copy / file).write_text(
+            (copy / file).read_text("utf-8").replace(str(text), "99.5"), "utf-8"
+        )
+        assert verify(copy, expect=1).startswith(file)
+
+
+def test_changed_luck_is_caught(tmp_path):
+    mk(
+        "run",
+        "cheese",
+        "raider",
+        "--rating=luck",
+        "--games=20",
+        "--out=cup",
+        cwd=tmp_path,
+        expect=0,
+    )
+    verify(tmp_path / "cup", expect=0)
+    query(tmp_path / "cup", "UPDATE luck SET by_seat = zeroblob(8) WHERE number = 3")
+    assert "-3 has other luck" in verify(tmp_path / "cup", expect=1)
+
+
+def test_a_seed_within_a_bots_reach_is_refused(tmp_path):
+    require_sandbox()
+    write_bot(tmp_path / "spy.py", header="SEED = open('seed.txt').read()")
+    mk("commit", "seed.txt", cwd=tmp_path, expect=0)
+    done = mk("run", "spy.py", "random", "--seed-file=seed.txt", cwd=tmp_path, expect=2)
+    assert "spy could read the seed" in done.stderr
