@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, NoReturn, TypeVar, cast
 
 from mk_tourney.engine import ShoppingList
 
@@ -46,7 +46,11 @@ class Declared:
                 raise ValueError(f"the default {default!r} must be one of the choices")
         elif isinstance(default, list | tuple | ShoppingList):
             self.kind = "ordering"
-            items = default.entries if isinstance(default, ShoppingList) else default
+            items = (
+                [e if e[1] > 1 else e[0] for e in default.entries]
+                if isinstance(default, ShoppingList)
+                else default
+            )
         else:
             raise ValueError(
                 f"the parameter with the default {default!r} needs low and high, or choices"
@@ -62,6 +66,15 @@ class Declared:
     def __get__(self, instance: object, owner: type) -> Any:
         # A copy, so that a bot that changes its list does not change it for later games.
         return self.default.copy() if isinstance(self.default, list) else self.default
+
+    def _is_no_value(self, *_: object) -> NoReturn:
+        raise TypeError(
+            "declare a parameter in the bot's class, and read it in a method as self.NAME"
+        )
+
+    __bool__ = __index__ = __float__ = __iter__ = __getitem__ = _is_no_value
+    __lt__ = __le__ = __gt__ = __ge__ = __add__ = __radd__ = __sub__ = __rsub__ = _is_no_value
+    __mul__ = __rmul__ = __truediv__ = __rtruediv__ = _is_no_value
 
     @property
     def default_text(self) -> str:

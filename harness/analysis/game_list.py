@@ -8,11 +8,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from mk_tourney.engine import Action
 from mk_tourney.engine.errors import did_you_mean
-from mk_tourney.harness.entries.names import folded
+from mk_tourney.harness.entries.names import folded, tidy
 from mk_tourney.harness.records.errors import UsageError
 from mk_tourney.harness.records.games import Match
 from mk_tourney.harness.records.text import listed
@@ -157,9 +158,12 @@ class GameList:
 
 
 def named(text: str, names: Collection[str]) -> str:
-    for name in names:
-        if folded(name) == folded(text):
-            return name
+    """Find a name on the board, also as it was typed for the run: with a path, or with spaces."""
+    bot, colon, values = text.partition(":")
+    by_folded = {folded(name): name for name in names}
+    for spelling in text, tidy(Path(bot).name.removesuffix(".py")) + colon + values:
+        if folded(spelling) in by_folded:
+            return by_folded[folded(spelling)]
     hint = did_you_mean(text, names) or f". It has {listed(sorted(names))}"
     raise UsageError(f"the tournament has no bot {text[:80]!r}{hint}.")
 

@@ -79,7 +79,7 @@ def _with_board(run: LastRun, board: Leaderboard, store: Store, date: str | None
         before = msgspec.convert(store.meta(HISTORY) or {}, _Publications)
     except ValueError:
         raise damaged(store.file, "its history is unreadable") from None
-    owners = {row.name: " ".join(run.entrant(row.name).student) for row in board.entries}
+    owners = {row.name: run.entrant(row.name).owner for row in board.entries}
     times = Counter(owners.values())
     now = {
         owner if (owner := owners[row.name]) and times[owner] == 1 else row.name: _version(row, run)

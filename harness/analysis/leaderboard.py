@@ -93,6 +93,8 @@ class Leaderboard:
     warnings: list[str] = field(default_factory=list)
     entries: list[Row]  # best first, the unranked last
     bracket: list[Tie] = field(default_factory=list)  # a knockout's ties, which give the ranks
+    seeding: str = ""  # how a knockout's bots qualified
+    challengers: list[str] = field(default_factory=list)
     anchors: dict[str, float] = field(default_factory=dict)
     commitment: str | None = None  # to the seed
 

@@ -77,3 +77,4 @@ class Report:
     # Each bot's CPU time a game: the one figure that differs from run to run.
     cpu_seconds: dict[str, float] = field(default_factory=dict)
     numbered: list[tuple[str, int]] = field(default_factory=list)  # for the store to keep
+    students: frozenset[str] = frozenset()  # the bots from a class, whose code is not public

@@ -92,13 +92,16 @@ def make_report(run: LastRun, store: Store) -> Report:
         warnings=warnings,
         entries=rows,
         bracket=list(standings.format.bracket),
+        seeding=run.settings.seeding,
+        challengers=list(run.settings.challengers),
         anchors=dict(run.settings.anchor),
         commitment=commitment_to(run.settings.seed),
     )
     shown.add_wins()
     rounds = pairings(standings.format.published_rounds, map(store.wins, standings.matches))
+    students = frozenset(name for name in run.fingerprints if run.entrant(name).student)
     details = Details(beat(totals.outcomes), rounds, shown.games, histories(run, board, store))
-    return Report(board, details, totals.cpu_seconds_a_game(), list(shown.numbers))
+    return Report(board, details, totals.cpu_seconds_a_game(), list(shown.numbers), students)
 
 
 def _forfeits_by_bot(standings: Standings, store: Store) -> dict[str, list[tuple[str, int]]]:

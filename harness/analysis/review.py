@@ -1,6 +1,5 @@
 """What the evaluator thinks of one bot's games: the chances that it throws away, and how."""
 
-import heapq
 from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
@@ -55,7 +54,11 @@ class Review:
 
     @property
     def worst_moves(self) -> list[tuple[Decision, str]]:
-        return heapq.nlargest(_WORST_MOVES, self.mistakes, key=lambda mistake: mistake[0].loss)
+        """The worst of each kind, so that one habit does not fill the list."""
+        worst: dict[tuple[Action, Action], tuple[Decision, str]] = {}
+        for decision, game in sorted(self.mistakes, key=lambda mistake: -mistake[0].loss):
+            worst.setdefault((decision.action, decision.best), (decision, game))
+        return list(worst.values())[:_WORST_MOVES]
 
 
 def review(bot: str, run: LastRun, store: Store, most_games: int) -> Review:

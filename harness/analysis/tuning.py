@@ -7,7 +7,8 @@ from mk_tourney.harness.records.parameter import Parameter
 
 _SURE = 3.0  # standard errors: a sweep makes several comparisons, and a bot has several sweeps
 _Z_95 = 1.96
-Effect = Literal["matters", "unclear", "none"]
+Effect = Literal["matters", "unclear", "none", "unknown"]
+_FEW_GAMES = 50
 
 
 class Lead(NamedTuple):
@@ -39,34 +40,38 @@ class Sweep:
     found: str  # by the search
     leads: dict[str, Lead]  # over `found`, by value
     games: int  # of each
+    disqualified: list[str]  # the values that crashed or overran a limit too often for a lead
 
     @property
     def effect(self) -> Effect:
-        if any(lead.is_sure for lead in self.leads.values()):
+        if self.disqualified or any(lead.is_sure for lead in self.leads.values()):
             return "matters"
+        if self.games < _FEW_GAMES:
+            return "unknown"
         return "unclear" if any(lead.error for lead in self.leads.values()) else "none"
 
     @property
     def spread(self) -> float:
         leads = [lead.value for lead in self.leads.values()]
-        return max(leads) - min(leads)
+        return max(leads, default=0) - min(leads, default=0)
 
     @property
     def best(self) -> str:
-        """The search's value gives way to one that is surely better, or to an equal default."""
-        surely = {value: lead.value for value, lead in self.leads.items() if lead.is_sure}
-        if max(surely.values(), default=0) > 0:
+        """The search's value gives way to one that is clearly better, or to an equal default."""
+        surely = {value: lead.value for value, lead in self.leads.items() if lead.interval[0] > 0}
+        if surely:
             return max(surely, key=surely.__getitem__)
         default = self.parameter.default
-        return self.found if self.leads[default].error else default
+        return default if default in self.leads and not self.leads[default].error else self.found
 
 
 @dataclass(frozen=True)
 class Comparison:
     """The tuned bot beside the one with its defaults, on dice that neither has seen."""
 
-    gain: Lead
-    win_rates: tuple[float, float]  # tuned, and with the defaults
+    gain: Lead | None
+    # Tuned, and with the defaults. None for one that would be disqualified.
+    win_rates: tuple[float | None, float | None]
     games: int  # of each
 
 
@@ -88,4 +93,6 @@ class Tuning:
 
     @property
     def has_gain(self) -> bool:
-        return self.comparison is not None and self.comparison.gain.interval[0] > 0
+        if self.comparison is None or self.comparison.win_rates[0] is None or not self.changes:
+            return False
+        return self.comparison.gain is None or self.comparison.gain.interval[0] > 0

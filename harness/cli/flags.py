@@ -9,6 +9,18 @@ RIVALS = "champion", "greedy", "store_rush", "cheese", "raider"  # strong, and u
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
+class WithSeveralAgainst(click.Command):
+    """Reads `--against a b` as `--against a --against b`, which click has no way to."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spelt: list[str] = []
+        for word in args:
+            if spelt[-2:-1] == ["--against"] and not word.startswith("-"):
+                spelt.append("--against")
+            spelt.append(word)
+        return super().parse_args(ctx, spelt)
+
+
 def together(*decorators: _Decorator) -> _Decorator:
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         for decorator in reversed(decorators):

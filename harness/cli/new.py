@@ -51,7 +51,13 @@ def _write_bot(name: str, language: str) -> list[str]:
         for file in "bot.toml", _SOURCES[language]:
             _create(path / file, _fill(file, name, language=language))
     click.echo(f"Wrote {path}")
-    return [f"mk-tourney check {path}", f"mk-tourney duel {path} greedy"]
+    steps = [
+        f"check {path}",
+        f"duel {path} greedy",
+        f"review {path}",
+        *[f"tune {path}"] * is_python,
+    ]
+    return [f"mk-tourney {step}" for step in steps]
 
 
 def _write_package(name: str) -> list[str]:

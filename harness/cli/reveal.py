@@ -18,3 +18,4 @@ def command(folder: Path, archive: Path) -> None:
     """
     seed = reveal(folder, archive)
     click.echo(printable(f"Wrote {archive}, for `mk-tourney verify`. It reveals the seed: {seed}"))
+    click.echo("Play no more with that seed, in this folder or in any other.")

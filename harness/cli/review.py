@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from mk_tourney.harness.analysis.review import review
-from mk_tourney.harness.cli.flags import RIVALS, playing_flags
+from mk_tourney.harness.cli.flags import RIVALS, WithSeveralAgainst, playing_flags
 from mk_tourney.harness.entries.names import file_name
 from mk_tourney.harness.publish.reading import last_run_in
 from mk_tourney.harness.publish.review import review_text
@@ -23,16 +23,16 @@ _DEFAULT_RIVALS = 4
 _GAMES_TO_PLAY = 400  # about
 
 
-@click.command("review")
+@click.command("review", cls=WithSeveralAgainst)
 @click.argument("arguments", metavar="[DIR] BOT", nargs=-1, required=True)
 @click.option(
     "--games", metavar="N", help="How many to review at most. [default: 1000; 400 to play]"
 )
 @click.option(
     "--against",
-    metavar="BOT",
+    metavar="BOT...",
     multiple=True,
-    help=f"A rival to play. [default: {', '.join(RIVALS[:_DEFAULT_RIVALS])}]",
+    help=f"The rivals to play. [default: {', '.join(RIVALS[:_DEFAULT_RIVALS])}]",
 )
 @click.option("--players", metavar="N", help="Seats in the games to play. [default: 2]")
 @playing_flags

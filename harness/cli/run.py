@@ -2,11 +2,11 @@
 
 import click
 
-from mk_tourney.harness.cli.flags import names_flag, playing_flags, switch
+from mk_tourney.harness.cli.flags import WithSeveralAgainst, names_flag, playing_flags, switch
 from mk_tourney.harness.cli.terminal import outlive_the_terminal
 
 
-@click.command()
+@click.command(cls=WithSeveralAgainst)
 @click.argument("bots", metavar="[BOT]...", nargs=-1)
 @click.option(
     "--format",
@@ -22,9 +22,9 @@ from mk_tourney.harness.cli.terminal import outlive_the_terminal
 )
 @click.option(
     "--against",
-    metavar="BOT",
+    metavar="BOT...",
     multiple=True,
-    help="Gauntlet: the field that the BOTs play. Repeatable. [default: the house bots]",
+    help="Gauntlet: the field that the BOTs play. [default: the house bots]",
 )
 @click.option(
     "--top",

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import click
 
-from mk_tourney.harness.cli.flags import RIVALS, playing_flags
+from mk_tourney.harness.cli.flags import RIVALS, WithSeveralAgainst, playing_flags
 from mk_tourney.harness.cli.terminal import outlive_the_terminal
 from mk_tourney.harness.entries.names import file_name
 from mk_tourney.harness.publish.tuning import tuning_text
-from mk_tourney.harness.records.errors import TourneyError, UsageError
+from mk_tourney.harness.records.errors import TourneyError
 from mk_tourney.harness.records.text import listed
 from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.settings.flags import make_settings, read_flag
@@ -21,9 +21,8 @@ from mk_tourney.harness.workflows.tune.tuner import Budget
 _DEFAULT_SECONDS = 300
 
 
-@click.command("tune")
-@click.argument("argument", metavar="BOT")
-@click.argument("more_rivals", metavar="", nargs=-1)
+@click.command("tune", cls=WithSeveralAgainst, options_metavar="")
+@click.argument("argument", metavar="BOT [OPTIONS]")
 @click.option(
     "--against", metavar="BOT...", multiple=True, help=f"The rivals. [default: {listed(RIVALS)}]"
 )
@@ -35,7 +34,6 @@ _DEFAULT_SECONDS = 300
 @playing_flags
 def command(
     argument: str,
-    more_rivals: tuple[str, ...],
     against: tuple[str, ...],
     no_luck: bool,
     **flags: object,
@@ -44,8 +42,6 @@ def command(
 
     The same command resumes after Ctrl-C, and searches on with a larger budget.
     """
-    if more_rivals and not against:
-        raise UsageError("tune takes one bot: put --against before its rivals.")
     outlive_the_terminal()
     seconds = flags.pop("budget")
     settings, progress = make_settings(flags), Progress()
@@ -58,7 +54,7 @@ def command(
         settings.max_games if flags["max_games"] else math.inf,
     )
     with Finder(settings.limits, progress) as finder:
-        bot, found = finder.one(argument), finder.field([*against, *more_rivals] or RIVALS)
+        bot, found = finder.one(argument), finder.field(against or RIVALS)
         for entry in found:
             if entry.fault:
                 progress.warn(f"{entry.name} failed to load: {entry.reason}")

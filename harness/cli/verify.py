@@ -56,7 +56,11 @@ def _passed(found: Verification, announced: str | None) -> str:
         f"All {counted(found.games, 'game')} follow the rules and the seed's dice, none is "
         "missing, and they give the published leaderboard.",
         f"{labels.title(board.tournament)}. "
-        + " ".join(f"{name}: {conditions[name]}." for name in ("Rules", "Schedule", "Rating")),
+        + " ".join(
+            f"{name}: {conditions[name]}."
+            for name in ("Seeds", "Rules", "Schedule", "Rating")
+            if name in conditions
+        ),
         _CANNOT_PROVE,
         "PASS",
     ]

@@ -10,6 +10,7 @@ from pathlib import Path
 from mk_tourney.harness.entries.names import folded, tidy
 from mk_tourney.harness.records.entry import Entry
 from mk_tourney.harness.records.errors import UsageError
+from mk_tourney.harness.records.masking import unaccented
 
 _LARGEST_FILE = 1 << 20
 
@@ -60,7 +61,7 @@ def matching(
             *("/".join(parts[at:]) for at in range(len(parts))),
             *parts[-2:],
         }
-        for key in {folded(key) for key in (*keys, entry.source.origin)}:
+        for key in {unaccented(key) for key in (*keys, entry.source.origin)}:
             by_key[key] += [] if entry.source.is_house else [entry]
     for source in names:
-        yield source, by_key[folded(source.replace("\\", "/").rstrip("/"))]
+        yield source, by_key[unaccented(source.replace("\\", "/").rstrip("/"))]

@@ -34,6 +34,7 @@ class Upload(NamedTuple):
     name: str  # within the entry; nothing for a folder that is the entry, or for a receipt
     attempt: str
     version: int
+    submitters: tuple[str, ...] = ()  # where the number in `student` changes with each upload
 
 
 def uploads_in(folder: Path) -> list[Upload]:
@@ -43,7 +44,9 @@ def uploads_in(folder: Path) -> list[Upload]:
     if not is_download(folder):
         return uploads
     names = _gradescope_names(folder / _GRADESCOPE_NAMES)
-    uploads = [u._replace(student=(*names.get(u.path.name, ()), *u.student)) for u in uploads]
+    uploads = [
+        upload._replace(submitters=tuple(names.get(upload.path.name, ()))) for upload in uploads
+    ]
     strays = set(paths) - {upload.path for upload in uploads}
     return uploads + [Upload(p, (p.stem,), p.name * p.is_file(), "", 0) for p in sorted(strays)]
 

@@ -1,10 +1,14 @@
 """Imports a bot into this process."""
 
 import contextlib
+import random
 import tempfile
+from collections.abc import Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+
+import numpy as np
 
 from mk_tourney.bots import Bot
 from mk_tourney.engine.errors import did_you_mean
@@ -66,7 +70,7 @@ def _imported(submission: Submission) -> type[Bot]:
         source = replace(source, path=str(file).removesuffix(f"/{source.main}"))
         folder = file.parent
     try:
-        with contextlib.chdir(folder):
+        with contextlib.chdir(folder), _callers_random_numbers_kept():
             bots = bots_in(source, has_process=len(submission.files) > 1 and not source.installed)
     except FaultError as error:
         problem = f"{error.fault.message}\n{error.fault.traceback}".strip()
@@ -76,3 +80,14 @@ def _imported(submission: Submission) -> type[Bot]:
     ((name, bot),) = bots
     bot.name = str(name)
     return bot
+
+
+@contextlib.contextmanager
+def _callers_random_numbers_kept() -> Iterator[None]:
+    """Loading seeds the global generators, so that a bot's import repeats."""
+    plain, of_numpy = random.getstate(), np.random.get_state()
+    try:
+        yield
+    finally:
+        random.setstate(plain)
+        np.random.set_state(of_numpy)

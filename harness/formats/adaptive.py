@@ -13,6 +13,7 @@ from mk_tourney.harness.records.games import Table
 
 _GAMES = 10  # a table: few, so that the next round can go elsewhere
 _FIRST_TABLES_A_BOT = 3
+_LEAST_GAMES_OF = 400  # a bot is taken to play, or a few early forfeits would put it out
 _GROWTH = 0.15  # a round's size, as a share of all before it
 _SETTLED = 0.05  # the chance of a wrong answer at which it stops
 _NEAR, _GAMES_WHEN_NEAR = 3, 100  # places apart, and the games that such bots must have shared
@@ -30,7 +31,7 @@ class Adaptive(Format):
         self._first, _ = plan_round_robin(names, seats, games, first, seed)
         self._most_tables = min(budget // games, MAX_TABLES)
         self.plan = Plan(games, self._most_tables)
-        self.games_of = dict.fromkeys(names, self.plan.games * seats // len(names))
+        self.games_of = dict.fromkeys(names, _LEAST_GAMES_OF)
         asked = f"top {request.top:,}" if request.top else "order"
         self.remark = f"That is the most: it stops once the {asked} is settled."
         self._asked = asked
@@ -40,10 +41,14 @@ class Adaptive(Format):
 
         seats, tables, played = self._request.players, self._first, 0
         top = self._request.top and min(self._request.top, len(self._names) - 1)
+        tables_of: Counter[str] = Counter()
         met: Counter[tuple[str, ...]] = Counter()  # the tables that each pair has shared
         for number in range(1, (self._request.rounds or MAX_TABLES) + 1):
             played += len(tables)
             self.plan = replace(self.plan, tables=played, rounds=number)
+            tables_of.update(name for table in tables for name in table)
+            games = {name: tables_of[name] * self.plan.games_per_table for name in self._names}
+            self.games_of = {name: max(own, _LEAST_GAMES_OF) for name, own in games.items()}
             yield Round(tables)
             met.update(pair for table in tables for pair in combinations(table, 2))
             doubt = Doubt(*results.skills(), top)
@@ -56,7 +61,9 @@ class Adaptive(Format):
                 return
             if not (tables := tuple(sorted(wanted[: self._most_tables - played]))):
                 break
-        self.warning = f"The budget ran out before the {self._asked} was settled."
+        self.warning = (
+            f"It reached its limit before the {self._asked} was settled. More games may do it."
+        )
 
     def _unmet(
         self, order: list[str], top: int | None, met: Counter[tuple[str, ...]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from mk_tourney.engine import Rules
 from mk_tourney.harness.analysis.leaderboard import Row
@@ -44,9 +45,14 @@ def feedback_page(feedback: Feedback, report: Report, run: LastRun) -> str:
         for name in ranks
         if sum(record := details.record(own, name))
     ]
-    # The anchors may be entrants.
+    # These may name other entrants.
     conditions = labels.conditions(
-        replace(board, anchors={called(n): mu for n, mu in board.anchors.items()})
+        replace(
+            board,
+            anchors={called(n): mu for n, mu in board.anchors.items()},
+            challengers=[],
+            seeding="",
+        )
     )
     return template("feedback.html").render(
         with_viewer(board.tournament, {"replays": [packed_game(game, rules) for game in games]}),
@@ -57,10 +63,15 @@ def feedback_page(feedback: Feedback, report: Report, run: LastRun) -> str:
         versions=labels.versions(history) if (history := details.history.get(own)) else [],
         records=records,
         load_traceback=printable(without_paths(run.entrant(own).traceback)),
-        log=without_paths(feedback.log),
+        log=_without_repeats(without_paths(feedback.log)),
         review=feedback.review,
         words=review_words,
     )
+
+
+def _without_repeats(log: str) -> str:
+    runs = ((line, len(list(same))) for line, same in groupby(log.splitlines()))
+    return "\n".join(line + f"  [{times:,} times]" * (times > 1) for line, times in runs)
 
 
 def _seen_by(own: str, game: Game, rules: Rules, called: Callable[[str], str]) -> Game:

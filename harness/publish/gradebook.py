@@ -1,7 +1,6 @@
 """The organiser's table for marking: a row for each entrant."""
 
 import math
-from collections.abc import Sequence
 
 from mk_tourney.harness.analysis.leaderboard import Row
 from mk_tourney.harness.analysis.report import Details, Report
@@ -13,8 +12,10 @@ from mk_tourney.harness.store.last_run import LastRun
 GRADEBOOK = "gradebook.csv"
 NOT_MET = "not met"
 _Z_95_ONE_SIDED = 1.645
-_COLUMNS = ("source", "student", "name", "page", "status", "rank", "rating", "low", "high")
-_MORE_COLUMNS = ("games", "wins", "faults", "reason", "same_code_as")
+_COLUMNS = (
+    *("source", "student", "student_id", "name", "page", "status", "rank", "class_rank", "rating"),
+    *("low", "high", "games", "wins", "faults", "reason", "same_code_as"),
+)
 
 
 def page_name(name: str) -> str:
@@ -30,28 +31,32 @@ def beats(details: Details, name: str, other: str) -> str:
 
 
 def gradebook_csv(report: Report, run: LastRun) -> str:
-    rows = {row.name: row for row in report.board.entries}
-    house = [name for name in sorted(rows) if run.entrant(name).is_house]
-    withdrawn = [name for name, entrant in run.private.entrants.items() if entrant.is_withdrawn]
-    lines = [
-        _line(rows.get(name), name, run)
-        + [
-            beats(report.details, name, other) if name in rows and rows[name].rank else "no"
-            for other in house
-        ]
-        for name in (*rows, *withdrawn)
-        if not run.entrant(name).is_house
-    ]
-    return csv_text([[*_COLUMNS, *_MORE_COLUMNS, *(f"beats_{name}" for name in house)], *lines])
+    house = sorted(name for name in run.fingerprints if run.entrant(name).is_house)
+    rows = [row for row in report.board.entries if row.name not in house]
+    lines = {row.name: _standing(row, place) for place, row in enumerate(rows, 1)}
+    lines |= {
+        name: {"status": "withdrawn"}
+        for name, one in run.private.entrants.items()
+        if one.is_withdrawn and not one.is_house
+    }
+    for name, line in lines.items():
+        entrant = run.entrant(name)
+        line |= {
+            "source": printable(entrant.origin),
+            "student": printable("".join(entrant.student[:1])),
+            "student_id": printable(" ".join(entrant.student[1:])),
+            "name": name,
+            "same_code_as": list(entrant.same_code_as),
+            **{f"beats_{bot}": beats(report.details, name, bot) for bot in house},
+        }
+    header = [*_COLUMNS, *(f"beats_{bot}" for bot in house)]
+    return csv_text([header, *([line.get(key) for key in header] for line in lines.values())])
 
 
-def _line(row: Row | None, name: str, run: LastRun) -> list[object]:
-    entrant = run.entrant(name)
-    who = printable(entrant.origin), printable("; ".join(entrant.student)), name
-    if row is None:
-        return [*who, None, "withdrawn", *[None] * 8, list(entrant.same_code_as)]
-    interval: Sequence[float | None] = (
-        (row.estimate.low, row.estimate.high) if row.estimate else (None, None)
-    )
-    standing = row.status, row.rank, row.mu, *interval, row.games, row.wins, row.faults, row.reason
-    return [*who, page_name(name), *standing, list(entrant.same_code_as)]
+def _standing(row: Row, place: int) -> dict[str, object]:
+    figures = vars(row) | (vars(row.estimate) if row.estimate else {})
+    return figures | {
+        "page": page_name(row.name),
+        "rating": row.mu,
+        "class_rank": row.rank and place,
+    }

@@ -8,7 +8,7 @@ from mk_tourney.harness.analysis.leaderboard import Leaderboard, Row, Tournament
 from mk_tourney.harness.formats import FORMATS
 from mk_tourney.harness.formats.format import Tie
 from mk_tourney.harness.formats.knockout import FINAL, MOST_REPLAYS
-from mk_tourney.harness.records.text import counted
+from mk_tourney.harness.records.text import counted, listed
 
 NOT_KNOWN = "-"
 _EXPLANATION = (
@@ -77,6 +77,8 @@ def conditions(board: Leaderboard, *, brief: bool = False) -> dict[str, str]:
     limits = f"{tournament.time_limit:g} s of CPU a game, {tournament.memory_limit:,} MiB"
     anchors = ", ".join(f"{name} = {rating:g}" for name, rating in board.anchors.items())
     optional = {
+        "Challengers": listed(board.challengers),
+        "Seeds": board.seeding,
         "Entries": "own work: no house bots or evaluator" * tournament.own_work,
         "Seed commitment": board.commitment or "",
     }
@@ -110,6 +112,9 @@ def summary(board: Leaderboard) -> str:
             return f"{tie.bots[0]} wins the final. {tie_certainty(tie)}"
     if board.bracket:
         return "The final is still to be decided."
+    if challengers := [row for row in board.ranked if row.name in board.challengers]:
+        best = challengers[0]
+        return f"Of the challengers, {best.name} leads, with {win_rate(best)} of its games won."
     name, estimate = rated[0]
     odds = f"Its chance of being best is {chance(board.ranked[0]).replace('>', 'over ')}."
     gap = "clearly ahead of" if estimate.separable_from_next else "but cannot be told apart from"
@@ -119,7 +124,7 @@ def summary(board: Leaderboard) -> str:
 def tie_certainty(tie: Tie) -> str:
     """Say how likely it is that the better bot won."""
     if tie.certainty is None:
-        return "Still to be played."
+        return "Not decided yet."
     winner, loser = tie.bots[tie.advancing - 1 : tie.advancing + 1]
     how = {
         "replay": "It was level, and played again. ",
@@ -147,10 +152,11 @@ def rank_change(history: History | None) -> int | None:
 
 def versions(history: History) -> list[dict[str, str]]:
     """Return each version's cells, by their headings."""
+    was_renamed = len({version.name for version in history.versions}) > 1
     return [
         {
             "Version": f"{at} {'past' if version.is_past else 'now'}",
-            "Name": version.name,
+            **({"Name": version.name} if was_renamed else {}),
             "Fingerprint": version.fingerprint or NOT_KNOWN,
             "Until": version.date or NOT_KNOWN,
             "Rank": str(version.rank or NOT_KNOWN),

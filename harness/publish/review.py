@@ -12,6 +12,7 @@ from mk_tourney.harness.publish.columns import fitted_columns, wrapped
 from mk_tourney.harness.records.text import counted, printable
 
 _HABITS = 6
+_LEAST_LOSS = 0.0005  # a game: less would print as 0.0 points
 _LEAST_COINS = 0.3  # a game: cards that bring less are left out
 
 
@@ -53,6 +54,7 @@ def costliest_habits(review: Review) -> list[str]:
     return [
         f"{words}: {counted(times, 'time')}, {_points(loss / review.games)} a game"
         for words, times, loss in costliest
+        if loss / review.games >= _LEAST_LOSS
     ]
 
 

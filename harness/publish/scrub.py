@@ -1,7 +1,7 @@
 """Make a stranger's text fit to publish: short, visible and silent about this machine."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -30,40 +30,46 @@ _Forfeit = TypeVar("_Forfeit", bound=Forfeit)
 
 
 def scrubbed(report: Report, *, keep_paths: bool = False) -> Report:
-    """Only the organiser's terminal may keep paths."""
+    """Only the organiser's terminal may keep paths, and students' tracebacks."""
     scrub: Callable[[str], str] = str if keep_paths else without_paths
 
+    private = () if keep_paths else report.students
     entries = [
         replace(
             row,
             name=one_line(row.name, _NAME_LENGTH),
             reason=row.reason and one_line(scrub(row.reason), _MESSAGE_LENGTH),
             description=one_line(scrub(row.description), _DESCRIPTION_LENGTH),
-            first_faults=[_forfeit(shown, scrub) for shown in row.first_faults],
+            first_faults=[_forfeit(one, scrub, row.name in private) for one in row.first_faults],
         )
         for row in report.board.entries
     ]
-    games = [scrubbed_game(game, keep_paths=keep_paths) for game in report.details.games]
-    # A bot that has left the board leaves the public files too.
-    shown = {row.name for row in entries}
-    history = {name: own for name, own in report.details.history.items() if name in shown}
+    games = [scrubbed_game(game, private, keep_paths=keep_paths) for game in report.details.games]
+    # A bot that has left the board leaves the public files too, and so does a name that it gave up.
+    history = {
+        row.name: replace(own, versions=[replace(one, name=row.name) for one in own.versions])
+        for row in entries
+        if (own := report.details.history.get(row.name))
+    }
     board = replace(report.board, entries=entries)
     details = replace(report.details, games=games, history=history)
     return replace(report, board=board, details=details)
 
 
-def scrubbed_game(game: Game, *, keep_paths: bool = False) -> Game:
+def scrubbed_game(game: Game, private: Container[str] = (), *, keep_paths: bool = False) -> Game:
     scrub: Callable[[str], str] = str if keep_paths else without_paths
     return replace(
         game,
-        faults=tuple(_forfeit(forfeit, scrub) for forfeit in game.faults),
+        faults=tuple(
+            _forfeit(one, scrub, game.seating[one.seat] in private) for one in game.faults
+        ),
         notes={at: one_line(scrub(note), _MESSAGE_LENGTH) for at, note in game.notes.items()},
     )
 
 
-def _forfeit(shown: _Forfeit, scrub: Callable[[str], str]) -> _Forfeit:
+def _forfeit(shown: _Forfeit, scrub: Callable[[str], str], is_private: bool) -> _Forfeit:
     message = one_line(scrub(shown.message), _MESSAGE_LENGTH)
-    traceback = last_lines(scrub(shown.traceback), _TRACEBACK_LENGTH)
+    traceback = "" if is_private else last_lines(scrub(shown.traceback), _TRACEBACK_LENGTH)
     return replace(shown, message=message, traceback=traceback)
 
 

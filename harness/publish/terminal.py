@@ -12,6 +12,7 @@ from mk_tourney.harness.publish.columns import WIDTH, fitted_columns, wrapped
 from mk_tourney.harness.records.text import counted
 
 _GRID_COLUMNS = 8
+_CONDITIONS = "Challengers", "Seeds", "Rules", "Rating", "Sandbox"
 
 
 def board_text(board: Leaderboard) -> str:
@@ -23,7 +24,7 @@ def board_text(board: Leaderboard) -> str:
         "\n".join(wrapped(labels.tie_line(tie), "  ") for tie in board.bracket),
         _ranking(board),
         wrapped(
-            " ".join(f"{name}: {conditions[name]}." for name in ("Rules", "Rating", "Sandbox"))
+            " ".join(f"{name}: {conditions[name]}." for name in _CONDITIONS if name in conditions)
         ),
         "\n".join(_troubles(board)),
     ]
@@ -32,9 +33,7 @@ def board_text(board: Leaderboard) -> str:
 
 def history_text(history: History) -> str:
     versions, last = labels.versions(history), history.versions[-1]
-    grid = fitted_columns(
-        list(versions[0]), [list(cells.values()) for cells in versions], [1, 0, 2]
-    )
+    grid = fitted_columns(list(versions[0]), [list(cells.values()) for cells in versions], [1, 0])
     change = labels.rank_change(history)
     if last.is_past:
         remark = f"{last.name} has left the board."
@@ -58,7 +57,7 @@ def _ranking(board: Leaderboard) -> str:
         fitted_columns(headers, rows, labels.text_columns(headers)),
         "± and Ranks are 95% intervals.",
     ]
-    if board.bracket:
+    if board.bracket and not board.missing_games:
         lines[-1] += " The bracket gives the order."
     if any(tied for _, tied in board.with_ties()):
         lines[-1] += " = means not separable from the bot above."

@@ -7,7 +7,9 @@ from mk_tourney.harness.analysis.tuning import Sweep, Tuning
 from mk_tourney.harness.publish.columns import wrapped
 from mk_tourney.harness.publish.page import template
 from mk_tourney.harness.records.parameter import values_text
-from mk_tourney.harness.records.text import counted, printable
+from mk_tourney.harness.records.text import counted, listed, printable
+
+_TOO_OFTEN = "crashed or overran a limit so often that it would be disqualified"
 
 
 class _Dot(NamedTuple):
@@ -41,7 +43,7 @@ def tuning_page(tuning: Tuning, bot: str, rivals: Sequence[str]) -> str:
     ends = [
         end for sweep in tuning.sweeps for lead in sweep.leads.values() for end in lead.interval
     ]
-    low, span = min(ends), max(max(ends) - min(ends), 0.01)
+    low, span = min([0, *ends]), max(max([0, *ends]) - min([0, *ends]), 0.01)
 
     def place(lead: float) -> float:
         return round(100 * (lead - low) / span, 1)
@@ -63,27 +65,49 @@ def tuning_page(tuning: Tuning, bot: str, rivals: Sequence[str]) -> str:
 
 
 def _verdict(tuning: Tuning) -> str:
-    if tuning.comparison is None or not tuning.changes:
-        return "No gain: the search found nothing better than the defaults."
+    assert tuning.comparison is not None
     gain, (tuned, plain) = tuning.comparison.gain, tuning.comparison.win_rates
+    if tuned is None:
+        return (
+            f"No gain: even with the best values it {_TOO_OFTEN}. `mk-tourney check` shows where."
+        )
+    if not tuning.changes:
+        return "No gain: the search found nothing better than the defaults in this budget."
+    if gain is None:
+        return f"Tuning helped. With the defaults it {_TOO_OFTEN}. The best values won {tuned:.1%}."
     low, high = (f"{100 * end:+z.1f}" for end in gain.interval)
     games = counted(tuning.comparison.games, "game")
     figures = (
         f"On fresh dice, the best values won {tuned:.1%} of {games} and the defaults {plain:.1%}. "
-        f"The gain is {100 * gain.value:+z.1f} points (95% interval {low} to {high})."
+        f"Allowing for luck, the gain is {100 * gain.value:+z.1f} points "
+        f"(95% interval {low} to {high})."
     )
     if tuning.has_gain:
         return f"Tuning helped. {figures}"
-    return f"No gain that could not be luck. {figures} Keep the defaults, or raise the budget."
+    outcome = "The values found are worse" if gain.interval[1] < 0 else "No clear gain"
+    return f"{outcome}. {figures} Keep the defaults, or raise the budget."
 
 
 def _effect(sweep: Sweep) -> str:
+    if sweep.disqualified and not sweep.leads:
+        return f"could not be measured: with each value the bot {_TOO_OFTEN}"
+    if sweep.disqualified:
+        return f"matters: with {listed(sweep.disqualified)} the bot {_TOO_OFTEN}"
     if sweep.effect == "matters":
-        return f"matters: {100 * sweep.spread:.1f} points from its worst value to its best"
+        spread = f"matters: {100 * sweep.spread:.1f} points from its worst value to its best"
+        return spread + ". Try a wider range" * _is_at_an_end(sweep)
+    if sweep.effect == "unknown":
+        return f"had too few games to tell, with {sweep.games} a value"
     if sweep.effect == "none":
         return f"does not matter: it changed none of {counted(sweep.games, 'game')}"
     most = max(abs(end) for lead in sweep.leads.values() for end in lead.interval)
-    return f"has no clear effect: any is under {100 * most:.1f} points"
+    return f"has no clear effect, though up to {100 * most:.1f} points cannot be ruled out"
+
+
+def _is_at_an_end(sweep: Sweep) -> bool:
+    """Zero and one are seldom ends that an author could move."""
+    parameter = sweep.parameter
+    return not parameter.items and float(sweep.best) in {parameter.low, parameter.high} - {0, 1}
 
 
 def _by_effect(tuning: Tuning) -> list[Sweep]:

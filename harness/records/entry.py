@@ -1,13 +1,12 @@
 """Something that was handed in, and where its code is."""
 
-import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from mk_tourney.harness.records.faults import Fault, FaultKind
+from mk_tourney.harness.records.masking import masked
 from mk_tourney.harness.records.parameter import Parameter, Values
 
 
@@ -31,21 +30,7 @@ class Source:
         return self.installed and self.kind != "plugin"
 
     def anonymous(self, text: str) -> str:
-        """
-        >>> Source("python", "", "", student=("Ada King", "4711")).anonymous("king_ada.py, 4711")
-        '*.py, *'
-        >>> Source("python", "", "", student=("Ada King",)).anonymous("king_bot.py: no parking")
-        '*_bot.py: no parking'
-        """
-        names = [re.findall(r"[^\W_]+", name) for name in self.student if len(name) > 3]
-        forms = [
-            r"[\W_]{0,2}".join(order) for words in names for order in (words, words[::-1]) if words
-        ]
-        forms += [word for words in names for word in words if len(word) > 3]
-        pattern = rf"(?<![^\W_])(?:{'|'.join(forms)})(?![^\W_])"
-        return (
-            re.sub(pattern, "*", unicodedata.normalize("NFC", text), flags=re.I) if forms else text
-        )
+        return masked(text, self.student) if self.student else text
 
 
 @dataclass(frozen=True)

@@ -22,12 +22,16 @@ class Progress:
         self._started = self._last_line = time.monotonic()
         self._first_games: tuple[float, int] | None = None  # when they came, and how many
         self._has_estimated = False
-        self._left = 0
+        self._left, self._deadline = 0, math.inf
         self.played = 0
 
     @property
     def seconds(self) -> float:
         return time.monotonic() - self._started
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return time.monotonic() > self._deadline
 
     def say(self, text: str) -> None:
         if not self._quiet:
@@ -47,7 +51,7 @@ class Progress:
 
     def start(self, games: int, most_seconds: float | None = None) -> None:
         self.close()
-        self._left, self._most_seconds = games, most_seconds or math.inf
+        self._left, self._deadline = games, time.monotonic() + (most_seconds or math.inf)
         if not self._quiet and sys.stderr.isatty():
             from tqdm import tqdm
 
@@ -70,7 +74,7 @@ class Progress:
         if now - since < _FIRST_ESTIMATE_AFTER or self.played == before:
             return
         left = self._left * (now - since) / (self.played - before)
-        left = min(left, max(0.0, self._most_seconds - self.seconds))
+        left = min(left, max(0.0, self._deadline - now))
         if not self._has_estimated and left > _LONG_RUN:
             self._has_estimated, self._last_line = True, now
             self.say(f"This will take about {_duration(left)}. Ctrl-C stops it, and loses nothing.")

@@ -6,7 +6,6 @@ of another faulty bot, though. So each bot that was set aside then gets one tria
 newcomer to those that are left: there it is either disqualified, or stays.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -22,6 +21,8 @@ class Scheduler:
         self._run, self._games = run, games
         self._out: dict[str, Disqualification] = {}
         self._untried = set(run.fingerprints)
+        self._settings = run.settings
+        self._rounds_lasted: dict[str, int] = {}  # by each bot that was set aside
 
     def play(self) -> LastRun:
         """Return the run with its disqualifications, as it is now stored."""
@@ -36,26 +37,31 @@ class Scheduler:
     def _play_field(self) -> Disqualification | None:
         schedule = self._schedule()
         forfeits = ForfeitCounter(schedule.format, self._run.fingerprints, self._untried)
+        rounds = self._settings.rounds
         for played, matches in enumerate(schedule.rounds(self._games.store)):
             if played and self._is_out_of_time(matches):
-                # Stored as a number of rounds, so that the schedule can be made again.
-                self._run = replace(self._run, settings=replace(self._run.settings, rounds=played))
-                self._save()
+                rounds = (
+                    played  # stored in place of the time, so that the schedule can be made again
+                )
                 break
             self._games.play(forfeits.start_round(matches, self._games.store), forfeits)
-            if forfeits.horizon:
-                break
-        return forfeits.disqualification()
+            if found := forfeits.disqualification():
+                self._rounds_lasted[found.bot] = played + 1
+                return found
+        self._run = replace(self._run, settings=replace(self._settings, rounds=rounds))
+        self._save()
+        return None
 
     def _is_out_of_time(self, matches: Sequence[Match]) -> bool:
-        is_late = self._games.progress.seconds > (self._run.settings.budget or math.inf)
-        return is_late and any(map(self._games.store.missing, matches))
+        return self._games.progress.is_out_of_time and any(map(self._games.store.missing, matches))
 
     def _fails_trial(self, bot: str) -> bool:
         self._untried.remove(bot)
         schedule = self._schedule(newcomer=bot)
         forfeits = ForfeitCounter(schedule.format, [bot])
-        for matches in schedule.rounds(self._games.store):
+        for played, matches in enumerate(schedule.rounds(self._games.store)):
+            if played >= self._rounds_lasted[bot] and self._is_out_of_time(matches):
+                break
             indexed = forfeits.start_round(matches, self._games.store)
             self._games.play([(at, m) for at, m in indexed if bot in m.names], forfeits)
             if found := forfeits.disqualification():
@@ -69,8 +75,8 @@ class Scheduler:
     def _schedule(self, newcomer: str = "") -> Schedule:
         out = self._out.keys() - {newcomer}
         field = {bot: code for bot, code in self._run.fingerprints.items() if bot not in out}
-        schedule = Schedule(self._run.settings, field)
-        self._games.progress.start(schedule.format.plan.games, self._run.settings.budget)
+        schedule = Schedule(self._settings, field)
+        self._games.progress.start(schedule.format.plan.games, self._settings.budget)
         return schedule
 
     def _put_out(self, found: Disqualification) -> None:

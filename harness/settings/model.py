@@ -40,9 +40,10 @@ class Settings:
     rounds: int | None = _setting(None, _from_1_to(values.MAX_ROUNDS), "last run")
     max_games: int = _setting(500_000, _from_1_to(MAX_GAMES), "last run")
     top: int | None = _setting(None, _from_1_to(MAX_BOTS), "last run")
-    # These two are names. A run works them out, from `against` and from `from_`.
+    # A run works these three out, from `against` and from `from_`.
     challengers: tuple[str, ...] = _setting((), None, "last run")
     seeds: tuple[str, ...] = _setting((), None, "last run")
+    seeding: str = _setting("", None, "last run")
     anchor: tuple[tuple[str, float], ...] = _setting((), values.anchors, "last run")
     rating: str = _setting("batch", values.rating_method, "last run")
     title: str | None = _setting(None, partial(values.text, longest=80), "last run")

@@ -34,6 +34,7 @@ class Entrant:
 
     origin: str = ""
     student: tuple[str, ...] = ()
+    owner: str = ""  # of a student's entry: it stays the same when she hands in again
     is_house: bool = False
     is_withdrawn: bool = False
     traceback: str = ""  # if it failed to load
@@ -90,6 +91,9 @@ class LastRun:
     def entrant(self, name: str) -> Entrant:
         """Version 0.1 kept none."""
         return self.private.entrants.get(name) or Entrant(is_house=name in house_names())
+
+    def unchanged_since(self, earlier: "LastRun") -> list[str]:
+        return [name for name, _ in self.fingerprints.items() & earlier.fingerprints.items()]
 
     def changes_since(self, earlier: "LastRun") -> str:
         """Say which bots are new, changed and gone, if any are."""

@@ -1,7 +1,7 @@
 """What bots print, kept in one size-capped file each under logs/ in the tournament's folder."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from mk_tourney.harness.entries.names import file_name
@@ -34,6 +34,12 @@ class BotLogs:
 
     def files(self) -> list[Path]:
         return list(filter(_is_ours, self._folder.glob("*.log")))
+
+    def keep_only(self, names: Iterable[str]) -> None:
+        kept = {f"{file_name(name)}.log" for name in names}
+        for file in self.files():
+            if file.name not in kept:
+                file.unlink()
 
     def of(self, name: str) -> str:
         """Return what a bot printed in the last run in which it did."""

@@ -26,6 +26,7 @@ from mk_tourney.harness.records.entry import Entry, Source
 from mk_tourney.harness.records.errors import Refused, TourneyError, UsageError
 from mk_tourney.harness.records.faults import FaultError
 from mk_tourney.harness.records.limits import MAX_BOTS, Limits
+from mk_tourney.harness.records.parameter import values_text
 from mk_tourney.harness.records.text import listed
 from mk_tourney.harness.schedule.progress import Progress
 
@@ -40,6 +41,7 @@ class Finder(contextlib.AbstractContextManager["Finder"]):
         self._confined: Launcher | None = None
         self._reader = Reader(self._launcher.folder)
         self._loaded: dict[Submission, list[Entry]] = {}
+        self._explained: set[Entry] = set()
         self.logs: dict[Source, bytes] = {}  # what those that failed to load printed
 
     def __exit__(self, *error: object) -> None:
@@ -63,7 +65,7 @@ class Finder(contextlib.AbstractContextManager["Finder"]):
                 chosen[meant[0]] = names[source]
             else:
                 self._progress.warn(
-                    f"{source} in {names_file} fits {len(meant)} entries, and names none."
+                    f"{source} in {names_file} fits {len(meant)} entries, so its row is ignored."
                 )
         return with_own_names(entries, chosen)
 
@@ -79,7 +81,7 @@ class Finder(contextlib.AbstractContextManager["Finder"]):
         entries = []
         for bot, values in split:
             found = self._load(at_paths[bot]) if bot in at_paths else self._named(bot)
-            entries += [_variant(_the_one(found, bot), values)] if values else found
+            entries += [self._variant(_the_one(found, bot), values)] if values else found
         return _within_limit(list(dict.fromkeys(entries)))
 
     def one(self, argument: str) -> Entry:
@@ -88,6 +90,15 @@ class Finder(contextlib.AbstractContextManager["Finder"]):
         if entry.fault:
             raise TourneyError(f"{entry.name} failed to load: {entry.reason}")
         return entry
+
+    def _variant(self, entry: Entry, text: str) -> Entry:
+        if entry.fault:
+            return entry
+        variant = variant_of(entry, read_values(text, entry.parameters, entry.name))
+        if "=" not in variant.name and variant not in self._explained:
+            self._explained.add(variant)
+            self._progress.say(f"{variant.name} stands for {values_text(variant.values)}")
+        return variant
 
     def _named(self, name: str) -> list[Entry]:
         # Most bots are named after their files: look there before importing everything.
@@ -157,12 +168,6 @@ def _the_one(entries: Sequence[Entry], argument: str) -> Entry:
             "Give a file with one bot: a class whose name starts with _ is left out."
         )
     return entries[0]
-
-
-def _variant(entry: Entry, text: str) -> Entry:
-    return (
-        entry if entry.fault else variant_of(entry, read_values(text, entry.parameters, entry.name))
-    )
 
 
 def _within_limit(entries: list[Entry]) -> list[Entry]:

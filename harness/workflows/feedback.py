@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from mk_tourney.harness.analysis.game_list import GameList, Query
@@ -13,7 +14,7 @@ from mk_tourney.harness.analysis.review import Review, review
 from mk_tourney.harness.analysis.shown_games import stored_game
 from mk_tourney.harness.publish.feedback import Feedback, feedback_page
 from mk_tourney.harness.publish.folder import replace_files
-from mk_tourney.harness.publish.gradebook import GRADEBOOK, NOT_MET, gradebook_csv, page_name
+from mk_tourney.harness.publish.gradebook import GRADEBOOK, NOT_MET, beats, gradebook_csv, page_name
 from mk_tourney.harness.publish.reading import last_run_in
 from mk_tourney.harness.publish.scrub import scrubbed
 from mk_tourney.harness.records.errors import UsageError
@@ -34,7 +35,8 @@ def write_feedback(folder: Path, out: Path, reviewed_games: int, progress: Progr
         raise UsageError(f"feedback is private, and {out} holds other things. Choose a new --out.")
     pages: dict[Path, bytes] = {}
     with last_run_in(folder) as (run, store), contextlib.closing(progress):
-        report = scrubbed(make_report(run, store))
+        # Each page picks its own tracebacks from these.
+        report = scrubbed(replace(make_report(run, store), students=frozenset()))
         rows = [row for row in report.board.entries if not run.entrant(row.name).is_house]
         if not rows:
             raise UsageError(f"only house bots play in {folder}, so there is nobody to write to.")
@@ -50,7 +52,10 @@ def write_feedback(folder: Path, out: Path, reviewed_games: int, progress: Progr
     replace_files(
         pages | {out / GRADEBOOK: gradebook.encode("utf-8-sig", "replace"), out / _MARK: _MARK_TEXT}
     )
-    if f",{NOT_MET}" in gradebook:
+    house = [row.name for row in report.board.ranked if run.entrant(row.name).is_house]
+    if any(
+        beats(report.details, row.name, bot) == NOT_MET for row in rows if row.rank for bot in house
+    ):
         progress.warn("some entries never met some house bots. In --format gauntlet they all do.")
     return len(pages)
 

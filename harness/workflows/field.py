@@ -38,8 +38,12 @@ def field_for(settings: Settings, finder: Finder, progress: Progress) -> Field:
         challengers = (e.name for e in entries if (e.source, e.fingerprint) in own and not e.fault)
         settings = replace(settings, challengers=tuple(sorted(challengers)))
     if settings.format == "knockout":
-        entries = qualified(settings, entries, progress)
-        settings = replace(settings, seeds=tuple(entry.name for entry in entries))
+        entries, seeding = qualified(settings, entries, withdrawn, progress)
+        settings = replace(settings, seeds=tuple(entry.name for entry in entries), seeding=seeding)
+        seeds = set(map(folded, settings.seeds))  # a season's config may name other anchors
+        settings = replace(
+            settings, anchor=tuple(a for a in settings.anchor if folded(a[0]) in seeds)
+        )
     _require_full_table(settings, entries)
     anchors = tuple((_anchor(name, entries), rating) for name, rating in settings.anchor)
     alike = same_code([*entries, *withdrawn])
@@ -47,6 +51,7 @@ def field_for(settings: Settings, finder: Finder, progress: Progress) -> Field:
         entry.name: Entrant(
             entry.source.origin,
             entry.source.student,
+            entry.source.owner if entry.source.student else "",
             entry.source.is_house,
             entry in withdrawn,
             entry.source.anonymous(entry.fault.traceback) if entry.fault else "",

@@ -1,12 +1,14 @@
 """What a knockout takes from the tournament that seeds it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mk_tourney.harness.analysis.history import short
 from mk_tourney.harness.entries.files import real_path
-from mk_tourney.harness.entries.names import folded
+from mk_tourney.harness.entries.names import folded, house_names
+from mk_tourney.harness.publish import labels
 from mk_tourney.harness.publish.reading import Results
 from mk_tourney.harness.records.entry import Entry
 from mk_tourney.harness.records.errors import UsageError
@@ -26,8 +28,13 @@ DEFAULT_TOP = 8
 def settings_for(flags: Mapping[str, object]) -> Settings:
     """A final has the bots, rules, limits and seed of its tournament, unless it is given others."""
     settings = make_settings(flags)
-    if settings.format != "knockout":
-        return settings
+    if settings.format == "knockout":
+        settings = make_settings(flags, _inherited(settings))
+    # Without the sandbox, the leaderboard could not claim that the entries are their own work.
+    return replace(settings, require_sandbox=settings.require_sandbox or settings.own_work)
+
+
+def _inherited(settings: Settings) -> dict[str, Any]:
     if settings.from_ is None:
         raise UsageError("a knockout needs --from DIR: the finished tournament that seeds it.")
     tournament = Results(settings.from_).board().tournament
@@ -44,12 +51,20 @@ def settings_for(flags: Mapping[str, object]) -> Settings:
             if run := LastRun.load(store):
                 inherited |= {"bots": run.private.arguments, "load_limit": run.settings.load_limit}
                 inherited |= {"names": Path(names)} if (names := run.private.names_file) else {}
-                inherited |= {} if is_revealed(store) else {"seed": run.settings.seed}
-    return make_settings(flags, inherited)
+                if not is_revealed(store):
+                    inherited["seed"] = run.settings.seed
+                elif settings.seed in ("", run.settings.seed):
+                    Progress().warn(
+                        f"the seed of {settings.from_} has been revealed, so this final needs "
+                        "another. Announce a new commitment, and give its --seed-file."
+                    )
+    return inherited
 
 
-def qualified(settings: Settings, entries: Sequence[Entry], progress: Progress) -> list[Entry]:
-    """Return the best bots of the earlier tournament, the first seed first."""
+def qualified(
+    settings: Settings, entries: Sequence[Entry], withdrawn: Sequence[Entry], progress: Progress
+) -> tuple[list[Entry], str]:
+    """Return the best bots of the earlier tournament, first seed first, and a public account."""
     assert settings.from_ is not None
     if real_path(settings.from_) == real_path(settings.out):
         raise UsageError("a knockout needs a folder of its own. Choose another --out.")
@@ -62,15 +77,28 @@ def qualified(settings: Settings, entries: Sequence[Entry], progress: Progress) 
     if top < settings.players:
         raise UsageError(f"--top {top} cannot fill a table of {settings.players}. Raise it.")
     bots = {entry.name: entry for entry in entries if not entry.fault}
-    left_out = {folded(name) for name in settings.withdraw}
-    names = [row.name for row in board.ranked if folded(row.name) not in left_out][:top]
+    left_out = set(map(folded, [*settings.withdraw, *(entry.name for entry in withdrawn)]))
+    house = house_names()
+    eligible = [row for row in board.ranked if folded(row.name) not in left_out]
+    if len(entrants := [row for row in eligible if row.name not in house]) >= settings.players:
+        eligible = entrants
+    ranks = {row.name: row.rank or 0 for row in eligible[:top]}
+    names = list(ranks)
     if lacking := [name for name in names if name not in bots]:
         raise UsageError(
             f"{listed(lacking)} qualified, but did not load. Give the bots and the --names that "
             "the tournament had, or let the next one in with --withdraw NAME."
         )
-    for name in names:
-        history = results.details.history.get(name)
-        if history and history.versions[-1].fingerprint != short(bots[name].fingerprint):
-            progress.warn(f"{name} has changed since it qualified, and plays as it is now.")
-    return [bots[name] for name in names]
+    played = {name: own.versions[-1].fingerprint for name, own in results.details.history.items()}
+    changed = [n for n in names if n in played and played[n] != short(bots[n].fingerprint)]
+    if changed:
+        progress.warn(f"changed since qualifying, and playing as they are now: {listed(changed)}.")
+    passed_over = [
+        f"rank {row.rank} ({'withdrawn' if folded(row.name) in left_out else 'a house bot'})"
+        for row in board.ranked[: max(ranks.values(), default=0)]
+        if row.name not in ranks
+    ]
+    account = [f"the best {len(names)} of {labels.title(board.tournament)}"]
+    account += [f"without {listed(passed_over, len(passed_over))}"] * bool(passed_over)
+    account += [f"changed since: {listed(changed, len(changed))}"] * bool(changed)
+    return [bots[name] for name in names], "; ".join(account)

@@ -107,12 +107,13 @@ def _play(
         record_publication(earlier, published.board, store, is_today=False)
     elif numbered_games(store) is None:
         keep_numbers(store, [])
+    # A name may have passed to another student, who must not get its old log.
+    (logs := BotLogs(settings.out)).keep_only(run.unchanged_since(earlier) if earlier else ())
     run.save(store)
     if again := store.forget_forfeits(None if settings.retry_faults else settings.limits):
         progress.say(f"Playing {counted(again, 'forfeited game')} again.")
     if settings.require_sandbox and (again := store.forget_games_without(LAYERS)):
         progress.say(f"Playing {counted(again, 'game')} again, this time in the whole sandbox.")
-    logs = BotLogs(settings.out)
     logs.append(load_logs)
     executor = executor_for(settings.limits, settings.workers, settings.scheduler)
     with contextlib.closing(executor), contextlib.closing(progress):
@@ -176,7 +177,9 @@ def _write_names(run: LastRun, progress: Progress) -> None:
         for name, one in entrants.items()
     )
     is_hers = settings.names and real_path(settings.names) == real_path(settings.out / NAMES_FILE)
-    if (copies or not is_plain) and not is_hers:
+    if is_hers and copies:
+        progress.say(f"{copies} have the same code as another. `feedback` writes which.")
+    elif not is_hers and (copies or not is_plain or (settings.out / NAMES_FILE).exists()):
         file = write_private_names(settings.out, names_csv(run))
         also = f", and which {copies} have the same code as another" * (copies > 0)
         progress.say(f"{file} says whose each name is{also}. It is not published.")

@@ -39,7 +39,7 @@ def test_variants_are_bots_of_their_own(mine, tmp_path, flags):
     expected = {
         "mine": "0.5 1 False safe ranch",
         "mine:greed=0.7,dice=2,bold=true,style=very_wild": "0.7 2 True Very wild ranch",
-        "mine:plan=bakery_3+ranch_2+shopping_mall_1": "0.5 1 False safe bakery",
+        "mine:plan=bakery_3+ranch_2+shopping_mall": "0.5 1 False safe bakery",
     }
     assert {entry["name"] for entry in board.ranked} == expected.keys()
     for name, note in expected.items():
@@ -97,9 +97,11 @@ def test_a_bad_declaration_is_told_with_its_line(tmp_path):
     write_bot(tmp_path / "a.py", "greed = parameter(5, 0, 1)")
     field = "import dataclasses\n@dataclasses.dataclass"
     write_bot(tmp_path / "b.py", "greed: float = parameter(0.5, 0, 1)", field)
-    told = mk("bots", "a.py", "b.py", cwd=tmp_path, expect=0).stdout
+    write_bot(tmp_path / "c.py", "n = parameter(2, 1, 5); plan = ShoppingList(('ranch', n))")
+    told = mk("bots", "a.py", "b.py", "c.py", cwd=tmp_path, expect=0).stdout
     assert "a.py, line 4: ValueError: the default 5 must lie in a range" in told
     assert "greed is a dataclass field" in told
+    assert "c.py, line 4: TypeError: declare a parameter in the bot's class" in told
 
 
 def test_a_config_file_names_a_variant_from_its_own_folder(mine, tmp_path):

@@ -1,5 +1,6 @@
 """Bots, games and the Gymnasium environment, in the caller's own process."""
 
+import random
 import subprocess
 import sys
 
@@ -88,3 +89,9 @@ def test_the_docs_train_a_policy_with_maskable_ppo_and_enter_it(tmp_path):
     subprocess.run([sys.executable, "train_ppo.py", "30000"], cwd=tmp_path, check=True)
     board = run("ppo_bot", "random", "--games=200", cwd=tmp_path)
     assert board["ppo_bot"]["faults"] == 0 and board["ppo_bot"]["wins"] > 140
+
+
+def test_loading_leaves_the_callers_random_numbers_alone():
+    before = random.getstate(), np.random.get_state()[1].tolist()
+    load_bot("greedy")
+    assert before == (random.getstate(), np.random.get_state()[1].tolist())

@@ -73,7 +73,7 @@ def test_adaptive_keeps_to_its_budget_and_a_larger_one_goes_on_from_there():
         Played("adaptive", field(9), Request(2, None, None, budget), by_skill(0.01))
         for budget in (995, 3000)
     )
-    assert small.outcomes.total() == 990 and "budget ran out" in small.format.warning
+    assert small.outcomes.total() == 990 and "reached its limit" in small.format.warning
     assert small.rounds[:-1] == large.rounds[: len(small.rounds) - 1]
 
 

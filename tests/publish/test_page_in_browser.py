@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 import sample_reports as samples
 from playwright.sync_api import expect, sync_playwright
+from support import mk, run, write_bot
 
 from mk_tourney.engine import CARDS, Action, Rules, State
 from mk_tourney.harness.analysis.commentary import commentary
@@ -382,3 +383,30 @@ def test_an_interpreted_builds_replay_works_without_a_graph(page, visit, monkeyp
     visit(samples.two_forfeits(), "#replay-1/move-1")
     expect(page.locator("#now .note")).to_contain_text("One die will do")
     expect(page.locator("figure")).to_be_hidden()
+
+
+@pytest.mark.slow
+def test_versions_the_bracket_and_feedback(page, tmp_path):
+    plan = "def choose_build(self, state): return state.next_purchase(ShoppingList(('bakery', 7)))"
+    for body in "def choose_build(self, state): return None", plan:
+        write_bot(tmp_path / "mine.py", body, header="print('<b>moo</b>')")
+        run("mine.py", "cheese", "raider", "gambler", "--games=40", cwd=tmp_path, out="cup")
+    page.goto((tmp_path / "cup/index.html").as_uri())
+    expect(page.locator("#standings tr", has_text="mine").locator(".change.up")).to_be_visible()
+    page.get_by_role("link", name="mine", exact=True).first.click()
+    expect(page.locator(".versions tbody tr")).to_contain_text(["1 past", "2 now"])
+    expect(page.locator(".by-version circle")).to_have_count(2)
+
+    final = run("--format=knockout", "--from=cup", "--games=20", cwd=tmp_path, out="final")
+    page.goto((tmp_path / "final/index.html").as_uri())
+    expect(page.locator("#bracket h3")).to_have_text(["Semi-finals", "Final"])
+    expect(page.locator("#bracket li")).to_contain_text(["is better than"] * 4)
+    expect(page.locator("#bracket .ahead").nth(2)).to_contain_text(final.ranked[0]["name"])
+
+    mk("feedback", "cup", "--out=feedback", "--games=10", cwd=tmp_path, expect=0)
+    page.goto((tmp_path / "feedback/mine.html").as_uri())
+    expect(page.locator("#printed pre")).to_contain_text("<b>moo</b>")
+    worst = page.locator("#review a").first
+    turn = worst.inner_text().partition(",")[0]
+    worst.click()
+    expect(page.locator("#turn")).to_contain_text(turn)

@@ -7,12 +7,13 @@ FIELD = "cheese", "raider", "gambler", "furniture", "store_rush"
 
 
 def test_a_gauntlet_plays_only_the_challengers_games(tmp_path):
-    against = "--against=cheese", "--against=raider", "--format=gauntlet", "--games=10"
+    against = "--against", "cheese", "raider", "--format=gauntlet", "--games=10"
     board = run("greedy", "random", FAULTY / "exception.py", *against, cwd=tmp_path)
     assert {e["name"]: e["games"] for e in board.ranked} == dict.fromkeys(
         ["greedy", "random", "cheese", "raider"], 20
     )
     assert board["exception"]["status"] == "disqualified"
+    assert "Of the challengers, greedy leads" in (tmp_path / "out/README.md").read_text("utf-8")
     done = mk("run", FAULTY / "exception.py", *against, cwd=tmp_path, expect=1)
     assert "too few bots are left" in done.stderr
 
@@ -34,7 +35,7 @@ def test_a_budget_in_time_leaves_a_finished_leaderboard(tmp_path):
     for name in "abc":
         write_bot(tmp_path / f"{name}.py", "def __init__(self): time.sleep(0.002)", "import time")
     board = run("a.py", "b.py", "c.py", "--format=adaptive", "--budget=3s", cwd=tmp_path)
-    assert board.document["missing_games"] == 0 and "budget ran out" in board.stderr
+    assert board.document["missing_games"] == 0 and "reached its limit" in board.stderr
     assert mk("leaderboard", "out", cwd=tmp_path, expect=0).stdout == board.stdout
 
 
@@ -55,3 +56,9 @@ def test_a_budget_in_time_leaves_a_finished_leaderboard(tmp_path):
 def test_refusals(flags, message, tmp_path):
     assert message in mk("run", *flags, cwd=tmp_path, expect=2).stderr
     assert not any(tmp_path.iterdir())
+
+
+def test_adaptive_disqualifies_a_bot_that_often_forfeits(tmp_path):
+    write_bot(tmp_path / "shaky.py", "def __init__(self): assert self.rng.random() > 0.25")
+    board = run("shaky.py", "cheese", "gambler", "--format=adaptive", "--trusted", cwd=tmp_path)
+    assert board["shaky"]["status"] == "disqualified"

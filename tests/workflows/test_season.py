@@ -87,27 +87,36 @@ def test_a_season(tmp_path):
     assert week({})[1] == 20  # back again, it lacks only the new version's games
     assert week({}, "--withdraw=team2x") == (third, 0)
 
-    say("run", "--format=knockout", "--from=cup", "--top=8", "--games=40", "--out=final")
+    say(
+        "run",
+        "--config=cup.toml",
+        "--format=knockout",
+        "--from=cup",
+        f"--withdraw={STUDENTS[2]}",
+        "--top=8",
+        "--games=40",
+        "--out=final",
+    )
     final = json.loads((tmp_path / "final/leaderboard.json").read_text())
     seeds = {
         seed: bot
         for tie in final["bracket"]
         for seed, bot in zip(tie["seeds"], tie["bots"], strict=True)
     }
-    assert seeds == {row["rank"]: name for name, row in third.items() if row["rank"] in range(1, 9)}
+    entrants = [name for name, row in third.items() if row["rank"] and name.startswith("team")]
+    assert seeds == dict(enumerate(entrants[:8], 1))
+    assert ("(a house bot)" in final["seeding"]) == (third[seeds[8]]["rank"] > 8)
     podium = [bot for tie in final["bracket"][-2:] for bot in tie["bots"]]
     assert [row["name"] for row in final["entries"][:4]] == podium
     assert f"{podium[0]} wins the final" in (tmp_path / "final/index.html").read_text("utf-8")
     assert final["commitment"] == commitment and final["tournament"]["own_work"]
-    pair = f"--bot={seeds[1]}", f"--against={seeds[8]}", "--limit=5", "--format=csv"
-    assert (
-        say("games", "cup", *pair).stdout.split(",")[:40]
-        != say("games", "final", *pair).stdout.split(",")[:40]
-    )
+    pair = f"--bot={seeds[1]}", f"--against={seeds[8]}", "--limit=1", "--moves", "--format=csv"
+    league, tie = (say("games", folder, *pair).stdout.splitlines() for folder in ("cup", "final"))
+    assert league[1].split(",")[0] == tie[1].split(",")[0] and league != tie  # one id, other dice
 
     say("feedback", "cup", "--out=feedback", "--games=10")
     with (tmp_path / "feedback/gradebook.csv").open(encoding="utf-8-sig") as file:
-        marks = {row["student"].partition(";")[0]: row for row in csv.DictReader(file)}
+        marks = {row["student"]: row for row in csv.DictReader(file)}
     details = json.loads(gzip.decompress((tmp_path / "cup/details.json.gz").read_bytes()))
     assert sorted(marks) == STUDENTS and marks[STUDENTS[2]]["status"] == "withdrawn"
     page = (tmp_path / "cup/index.html").read_text("utf-8")
@@ -124,7 +133,8 @@ def test_a_season(tmp_path):
             assert (mark["beats_cheese"] == "yes") == (
                 details["beat"][row["name"]].get("cheese", 0) >= 15
             )
-    assert "error-of-9." in text_with_games(tmp_path / "feedback/team9x.html")
+    assert "self.rng.random()" not in page + json.dumps(details) + json.dumps(third)
+    assert "self.rng.random()" in text_with_games(tmp_path / "feedback/team9x.html")
     assert "SyntaxError" in text_with_games(tmp_path / "feedback" / f"{broken}.html")
 
     for folder in "cup", "final":
@@ -132,6 +142,35 @@ def test_a_season(tmp_path):
         assert say("verify", f"{folder}.zip", "--commitment", commitment).stdout.endswith("PASS\n")
         with zipfile.ZipFile(tmp_path / f"{folder}.zip") as archive:
             everything = b"".join(map(archive.read, archive.namelist()))
+            everything += gzip.decompress(archive.read("details.json.gz"))
         for secret in *STUDENTS, "team2x", "class.zip", str(tmp_path), "log-of-":
             assert secret.encode() not in everything
     assert "has been revealed" in say("run", "--config=cup.toml", "--withdraw=team2x").stderr
+
+
+def test_a_name_that_changes_hands_takes_no_log_and_no_past_along(tmp_path):
+    def week(ada, bob, upload):
+        files = {
+            f"submission_{upload}/bot.py": entry(0).replace("team0x", ada) + f"# {upload}",
+            f"submission_{upload + 1}/bot.py": entry(1)
+            .replace("team1x", bob)
+            .replace("print", "str"),
+            "submission_metadata.yml": "".join(
+                f"submission_{upload + at}:\n  :submitters:\n  - :name: {name}\n"
+                for at, name in enumerate(["Ada King", "Bob Stone"])
+            ),
+        }
+        (tmp_path / "class.zip").write_bytes(zipped(files))
+        mk("run", "class.zip", "--games=2", "--out=cup", cwd=tmp_path, expect=0)
+
+    week("alpha", "beta", 100)
+    week("gamma", "alpha", 300)
+    mk("feedback", "cup", "--out=feedback", cwd=tmp_path, expect=0)
+    assert "log-of-0" not in (tmp_path / "feedback/alpha.html").read_text("utf-8")
+    assert "log-of-0" in (tmp_path / "feedback/gamma.html").read_text("utf-8")
+    told = mk("leaderboard", "cup", "--history=gamma", "--format=json", cwd=tmp_path, expect=0)
+    assert [version["name"] for version in json.loads(told.stdout)["versions"]] == [
+        "alpha",
+        "gamma",
+    ]
+    assert b"beta" not in gzip.decompress((tmp_path / "cup/details.json.gz").read_bytes())

@@ -72,12 +72,18 @@ def test_values_that_crash_the_bot_lose_and_a_variants_own_stay(tmp_path):
     ("arguments", "message"),
     [
         (["greedy"], "no parameter left to tune"),
-        (["greedy", "cheese"], "put --against before"),
+        (["--against", "greedy", "cheese"], "Missing argument"),
         (["greedy", "--budget=soon"], "such as 90s, 5m or 2h"),
     ],
 )
 def test_refusals(arguments, message, tmp_path):
     assert message in mk("tune", *arguments, cwd=tmp_path, expect=2).stderr
+
+
+def test_a_budget_too_small_for_a_search_says_what_would_do(tmp_path):
+    write_bot(tmp_path / "known.py", KNOWN, PLAN)
+    done = mk("tune", "known.py", *QUICK, "--max-games=50", cwd=tmp_path, expect=1)
+    assert "only 32 games, which is too few. Allow about 8,000 games" in done.stderr
 
 
 @pytest.mark.slow
@@ -94,3 +100,23 @@ def test_the_commands_of_make_your_bot_stronger(tmp_path):
     for command in commands:
         done = mk(*shlex.split(command, comments=True), cwd=tmp_path, expect=0)
         assert not command.startswith("duel") or done.stdout.startswith("mine:bakery=7")
+
+
+@pytest.mark.slow
+def test_a_rare_crash_of_the_defaults_is_not_taken_for_a_large_gain(tmp_path):
+    body = """
+        safe = parameter(False)
+        def __init__(self): self.safe or self.rng.random() > 0.004 or os._exit(1)
+    """
+    write_bot(tmp_path / "known.py", body, PLAN)
+    for seed in "123":
+        said = tune(
+            "known.py",
+            "--against=random",
+            "--no-luck",
+            "--max-games=3000",
+            f"--seed={seed}",
+            cwd=tmp_path,
+        )
+        assert all(float(gain) < 3 for gain in re.findall(r"gain is (\S+)", said)), said
+        assert "safe " in said

@@ -7,7 +7,7 @@ import shutil
 import zipfile
 
 import pytest
-from support import mk, query, require_sandbox, write_bot
+from support import mk, query, require_sandbox, run, write_bot
 
 from mk_tourney.harness.store.labels import game_id
 
@@ -147,3 +147,32 @@ def test_a_seed_within_a_bots_reach_is_refused(tmp_path):
     mk("commit", "seed.txt", cwd=tmp_path, expect=0)
     done = mk("run", "spy.py", "random", "--seed-file=seed.txt", cwd=tmp_path, expect=2)
     assert "spy could read the seed" in done.stderr
+
+
+def test_a_changed_headline_or_an_added_row_is_caught(archive):
+    for file, old, new in (
+        ("index.html", " leads", " trails"),
+        ("leaderboard.csv", "\n", "\n1,cheat,99\n"),
+    ):
+        (archive / file).write_text(
+            (archive / file).read_text("utf-8").replace(old, new, 1), "utf-8"
+        )
+        assert f"{file}, line" in verify(archive, expect=1)
+
+
+def test_a_disqualification_must_be_earned(tmp_path):
+    write_bot(tmp_path / "shaky.py", SOMETIMES)
+    field = "shaky.py", "cheese", "raider", "--games=200", "--anchor=cheese=0"
+    assert run(*field, cwd=tmp_path)["shaky"]["faults"]
+    verify(out := tmp_path / "out", expect=0)
+    sql = "SELECT bots, number FROM faults JOIN tables ON id = table_id LIMIT 1"
+    invented = [
+        {"bot": "shaky", "reason": "erred", "games": {label: [n]}} for label, n in query(out, sql)
+    ]
+    query(
+        out,
+        "UPDATE meta SET value = json_set(value, '$.disqualified', json(?)) WHERE key = 'last_run'",
+        json.dumps(invented),
+    )
+    mk("reveal", "out", "out.zip", cwd=tmp_path, expect=0)
+    assert "shaky is out with 1 of the 20 forfeits" in verify(tmp_path / "out.zip", expect=1)

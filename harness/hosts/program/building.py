@@ -31,6 +31,7 @@ def built(bot: Entry, launcher: Launcher, log: bytearray) -> Source:
         return bot.source
     # What was built outside the sandbox may hold anything, so it is kept apart.
     key = "-".join([bot.fingerprint_of_files, platform.machine(), *launcher.layers])
+    key += "-own-work" * launcher.limits.own_work
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "mk-tourney", "builds")
     try:
         (cache / key).mkdir(parents=True, exist_ok=True, mode=0o700)

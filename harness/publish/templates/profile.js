@@ -94,7 +94,8 @@
         svg("line", { x1: x(rated[before].at), y1: y(rated[before].mu), x2: x(at), y2: y(mu), opacity: 0.4 })),
       rated.flatMap(({ mu, sigma, at }) => [
         svg("line", { x1: x(at), x2: x(at), y1: y(mu - 1.96 * sigma), y2: y(mu + 1.96 * sigma), "stroke-width": 2 }),
-        svg("circle", { cx: x(at), cy: y(mu), r: 4 })]),
+        svg("circle", { cx: x(at), cy: y(mu), r: 4 }),
+        all.length < 9 && svg("text", { x: x(at), y: y(mu), dx: 8, dy: 4 }, mu.toFixed(1))]),
       all.map((_, at) => svg("text", { x: x(at), y: "98%", "text-anchor": "middle" }, String(at + 1))));
   };
 

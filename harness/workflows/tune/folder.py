@@ -46,7 +46,7 @@ def tune(
     )
     # Another bot, field or rule set gets files of its own, so there is nothing to start over.
     fingerprints = [entry.fingerprint for entry in (bot, *rivals)]
-    key = secret_key(fingerprints, settings.to_store("for good")).hex()[:8]
+    key = secret_key(fingerprints, settings.to_store("for good"), vars(settings.limits)).hex()[:8]
     file, page = (settings.out / f"tuning-{key}{suffix}" for suffix in (".json", ".html"))
     executor = executor_for(settings.limits, settings.workers, settings.scheduler)
     with locked(settings.out), contextlib.closing(executor), contextlib.closing(progress):
@@ -74,5 +74,5 @@ def _read(file: Path, progress: Progress) -> Tuning:
         tuning = msgspec.json.decode(file.read_bytes(), type=Tuning)
     except msgspec.DecodeError as error:
         raise UsageError(f"{file} is damaged: {error}. Move it away to start over.") from None
-    progress.say(f"Resumed from {file}, which has used {tuning.seconds:.0f} s of the search.")
+    progress.say(f"Resumed from {file}: only the steps that it lacks are taken.")
     return tuning

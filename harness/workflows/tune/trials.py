@@ -1,6 +1,7 @@
 """Plays several variants of one bot against the rivals, all on the same dice."""
 
 import itertools
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from mk_tourney.harness.records.entry import Entry
 from mk_tourney.harness.records.games import BATCH_GAMES, Batch, GameRow, secret_key
 from mk_tourney.harness.records.parameter import Values
 from mk_tourney.harness.schedule.dispatcher import Dispatcher, Job
-from mk_tourney.harness.schedule.forfeits import ForfeitTally
+from mk_tourney.harness.schedule.forfeits import SEVERE_FAULTS_TO_DISQUALIFY, ForfeitTally
 from mk_tourney.harness.settings.model import Settings
 from mk_tourney.harness.workflows.duel import numbered
 
@@ -27,7 +28,7 @@ class Result(NamedTuple):
     moves: int  # a hash of them
 
 
-_LOST = Result(False, 0.0, 0)
+Results = list[Result] | None  # None for a variant that would be disqualified
 
 
 @dataclass
@@ -44,17 +45,22 @@ class Trials:
     forfeits: ForfeitTally = field(default_factory=ForfeitTally)
     _bots_seconds: float = 0.0
 
+    @property
+    def seconds_a_game(self) -> float:
+        """Of the bots' own CPU time."""
+        return self._bots_seconds / max(1, self.games)
+
     def play(
         self, variants: Sequence[Values], blocks: range, go_on: Callable[[], bool]
-    ) -> list[list[Result]] | None:
+    ) -> list[Results] | None:
         """Return each variant's results, game for game; or None if `go_on` has said no.
 
-        A variant that overruns a limit or crashes plays no more, and has lost them all.
+        A variant plays no more once it has crashed or overrun a limit too often.
         """
         bots = [variant_of(self.bot, values) for values in variants]
         distinct = list(dict.fromkeys(bots))
         played: dict[Entry, dict[tuple[bytes, int], Result]] = {bot: {} for bot in distinct}
-        failed: set[Entry] = set()
+        failed, severe = set[Entry](), Counter[Entry]()
         games = len(blocks) * self.settings.players
         jobs = self._jobs(distinct, blocks)
         for finished in self.dispatcher.play(
@@ -72,18 +78,19 @@ class Trials:
                 self.games += len(result.rows)
                 for _, at, forfeit in result.forfeits_by_bot():
                     self.forfeits.add(job.batch.bots[at].name, forfeit, may_go_on=at == 0)
-                    if at == 0 and forfeit.kind.is_severe:
+                    severe[bot] += at == 0 and forfeit.kind.is_severe
+                    if severe[bot] >= SEVERE_FAULTS_TO_DISQUALIFY:
                         failed.add(bot)
         if any(len(played[bot]) < games for bot in played.keys() - failed):
             return None
         return [
-            [_LOST] * games if bot in failed else [game for _, game in sorted(played[bot].items())]
+            None if bot in failed else [game for _, game in sorted(played[bot].items())]
             for bot in bots
         ]
 
     def _jobs(self, bots: Sequence[Entry], blocks: range) -> Iterator[Job]:
         seats, seed, tables = self.settings.players, self.settings.seed, self._tables()
-        is_cheap = self.saves_time and self._bots_seconds <= _WORTH_PRICING * self.games
+        is_cheap = self.saves_time and self.seconds_a_game <= _WORTH_PRICING
         evaluator, matches = "" if is_cheap else self.evaluator, itertools.count()
         for bot, start in itertools.product(bots, range(min(len(blocks), len(tables)))):
             own = blocks[start :: len(tables)]

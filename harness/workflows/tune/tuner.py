@@ -8,15 +8,19 @@ from statistics import fmean
 
 from mk_tourney.harness.analysis.tuning import Comparison, Generation, Sweep, Tuning
 from mk_tourney.harness.formats.format import seeded_rng
+from mk_tourney.harness.records.errors import TourneyError
 from mk_tourney.harness.records.parameter import Parameter, Values
+from mk_tourney.harness.records.text import counted
 from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.workflows.tune import space
 from mk_tourney.harness.workflows.tune.search import POPULATION, Search
-from mk_tourney.harness.workflows.tune.trials import Result, Trials, lead_of
+from mk_tourney.harness.workflows.tune.trials import Result, Results, Trials, lead_of
 
 SEARCH, SWEEPS, COMPARISON = 0.6, 0.28, 0.12  # shares of the budget
 _GENERATIONS = 40, 10  # as a rule; and at least, where each would otherwise have too few blocks
+_FEWEST_GENERATIONS = 3
 _FEW_BLOCKS = 15
+_OWN_COST = 0.001  # seconds a game, about, for the referee and for pricing
 _MOST_BLOCKS = 20_000  # of one variant at a time
 
 
@@ -48,6 +52,8 @@ class Tuner:
         """Take the steps that are still to be taken."""
         tuning = self._tuning
         self._search()
+        if len(tuning.generations) < _FEWEST_GENERATIONS:
+            raise TourneyError(self._too_small())
         for parameter in self._parameters[len(tuning.sweeps) :]:
             tuning.sweeps.append(sweep := self._sweep(parameter))
             tuning.best[parameter.name] = sweep.best
@@ -66,7 +72,8 @@ class Tuner:
                     self._blocks_for(SEARCH / count, POPULATION, spent, tuning.games)
                     for count in _GENERATIONS
                 )
-                blocks = max(usual, min(most, _FEW_BLOCKS))
+                least = self._least_blocks(SEARCH / _GENERATIONS[1], POPULATION)
+                blocks = max(usual, min(most, _FEW_BLOCKS), least)
             self._begin(f"Searching, {spent / SEARCH:.0%} done{_standing(tuning)}")
             points = search.ask()
             variants = [space.values_at(point, parameters) for point in points]
@@ -74,7 +81,7 @@ class Tuner:
             seconds, games = self._used()
             tuning.seconds, tuning.games = tuning.seconds + seconds, tuning.games + games
             if results:
-                scores = [fmean(game.won - game.luck for game in own) for own in results]
+                scores = [fmean(g.won - g.luck for g in own) if own else 0.0 for own in results]
                 tuning.generations.append(Generation(points, scores))
                 search.tell(tuning.generations[-1])
             tuning.best = search.best
@@ -86,42 +93,67 @@ class Tuner:
         values = space.swept_values(parameter, found := best[parameter.name])
         self._begin(f"Trying {len(values)} values of {parameter.name}")
         variants = [best | {parameter.name: value} for value in values]
-        results = dict(zip(values, self._spend(SWEEPS / len(best), variants), strict=True))
-        leads = {value: lead_of(own, results[found]) for value, own in results.items()}
-        return Sweep(parameter, found, leads, len(results[found]))
+        share = SWEEPS / len(best)
+        results = dict(zip(values, self._spend(share, variants, 2 * share), strict=True))
+        played = {value: own for value, own in results.items() if own}
+        found = next(filter(played.__contains__, [found, parameter.default, *values]), found)
+        leads = {value: lead_of(own, played[found]) for value, own in played.items()}
+        out = [value for value in values if results[value] is None]
+        return Sweep(parameter, found, leads, len(played.get(found, ())), out)
 
     def _compare(self) -> Comparison:
         self._begin("Playing the best values against the defaults, on fresh dice")
         defaults = {parameter.name: parameter.default for parameter in self._parameters}
-        tuned, plain = self._spend(COMPARISON, [self._tuning.best, defaults])
-        win_rates = fmean(game.won for game in tuned), fmean(game.won for game in plain)
-        return Comparison(lead_of(tuned, plain), win_rates, len(tuned))
+        tuned, plain = self._spend(COMPARISON, [self._tuning.best, defaults], math.inf)
+        won, won_before = (
+            fmean(game.won for game in own) if own else None for own in (tuned, plain)
+        )
+        gain = lead_of(tuned, plain) if tuned and plain else None
+        return Comparison(gain, (won, won_before), len(tuned or plain or ()))
 
-    def _spend(self, share: float, variants: Sequence[Values]) -> list[list[Result]]:
-        """Play one block, and then ever more until a share of the budget is used."""
-        totals: list[list[Result]] = [[] for _ in variants]
-        blocks, most = 1, _MOST_BLOCKS * self._trials.settings.players
-        while results := self._play(variants, blocks, share if totals[0] else math.inf):
-            for total, more in zip(totals, results, strict=True):
-                total += more
-            seconds, games = self._used()
-            if (spent := self._budget.share_of(seconds, games)) >= 0.95 * share or len(
-                totals[0]
-            ) >= 10 * most:
+    def _spend(self, share: float, variants: Sequence[Values], at_most: float) -> list[Results]:
+        """Play ever more blocks until a share of the budget is used. The first may use more."""
+        totals: dict[int, list[Result]] = {at: [] for at in range(len(variants))}
+        blocks, played = self._least_blocks(share / 2, len(variants)), 0
+        while results := self._play(
+            [variants[at] for at in totals], blocks, share if played else at_most
+        ):
+            totals = {
+                at: totals[at] + more for at, more in zip(totals, results, strict=True) if more
+            }
+            played, (seconds, games) = played + blocks, self._used()
+            spent = self._budget.share_of(seconds, games)
+            if spent >= 0.95 * share or played >= 10 * _MOST_BLOCKS or not totals:
                 break
             blocks = min(
-                8 * blocks, self._blocks_for((share - spent) / 2, len(variants), spent, games)
+                8 * blocks, self._blocks_for((share - spent) / 2, len(totals), spent, games)
             )
-        return totals
+        return [totals.get(at) for at in range(len(variants))]
+
+    def _least_blocks(self, share: float, variants: int) -> int:
+        """Return a few blocks, if the bots are fast. Starting their hosts costs as much for one."""
+        if self._budget.games < math.inf or not self._trials.games:
+            return 1
+        seconds = (
+            variants * self._trials.settings.players * (self._trials.seconds_a_game + _OWN_COST)
+        )
+        return min(max(1, int(share * self._budget.seconds / seconds)), _FEW_BLOCKS)
+
+    def _too_small(self) -> str:
+        tuning, seats = self._tuning, self._trials.settings.players
+        games = round(_GENERATIONS[1] * POPULATION * _FEW_BLOCKS * seats / SEARCH)
+        minutes = math.ceil(games * tuning.seconds / max(1, tuning.games) / 60)
+        return (
+            f"the budget gave the search only {counted(tuning.games, 'game')}, which is too few. "
+            f"Allow about {games:,} games in all, or --budget {minutes}m at this pace."
+        )
 
     def _blocks_for(self, share: float, variants: int, spent: float, games: int) -> int:
         """Return how many blocks each can play in a share, if so many games have cost `spent`."""
         blocks = share / spent * games / variants / self._trials.settings.players
         return min(max(1, round(blocks)), _MOST_BLOCKS)
 
-    def _play(
-        self, variants: Sequence[Values], blocks: int, share: float
-    ) -> list[list[Result]] | None:
+    def _play(self, variants: Sequence[Values], blocks: int, share: float) -> list[Results] | None:
         """Only the clock breaks it off: with a budget in games, one seed gives one result."""
 
         def go_on() -> bool:

@@ -1,19 +1,24 @@
 """Holds the published files against the report that the games give."""
 
-import html
+import itertools
 import math
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from mk_tourney.harness.analysis.leaderboard import Leaderboard
 from mk_tourney.harness.analysis.report import Details, Report
-from mk_tourney.harness.publish.markdown import escaped
+from mk_tourney.harness.publish.outputs import BOARD_FILE, DETAILS_FILE, OUTPUTS
 from mk_tourney.harness.store.games import Store
 
-# Words are no results, and their wording may differ between versions.
-_NOT_COMPARED = {"description", "reason", "message", "traceback", "warnings", "first_faults"}
+# These hold the bots' own words, which the archive has cut short.
+_NOT_COMPARED = {"description", "reason", "message", "traceback", "first_faults"}
+# A page's replays hold the evaluator's floats, and its link to an index depends on where it lies.
+_DIFFERS_BY_MACHINE = re.compile(
+    r'"replays":\[.*\](?=,"cards":)|This page holds \d+|id="to-index"( hidden)?'
+)
 _TOLERANCE = 2e-3  # machines differ in the last bits, and some figures come from random draws
 
 
@@ -37,20 +42,18 @@ def board_problems(
             yield f"details.json.gz: game {game.id or game.name} is not the stored one."
 
 
-def ranking_problems(board: Leaderboard, folder: Path) -> Iterator[str]:
-    """The files that people read must have each bot's name beside its rating, in their order."""
-    files: dict[str, tuple[str, Callable[[str, Any], tuple[str, str]]]] = {
-        "leaderboard.csv": ("\n", lambda name, mu: (name, f",{mu},")),
-        "README.md": ("\n", lambda name, mu: (f" {escaped(name)} ", f" {mu:.2f} ±")),
-        "index.html": ("<tr", lambda name, mu: (f">{html.escape(name)}<", f"<b>{mu:.2f}</b>")),
-    }
-    for file, (separator, texts) in files.items():
-        if (folder / file).is_file():
-            lines = iter((folder / file).read_text("utf-8", "replace").split(separator))
-            for row in board.ranked:
-                if not any(all(text in line for text in texts(row.name, row.mu)) for line in lines):
-                    yield f"{file} does not have {row.name} at rank {row.rank} with {row.mu}."
-                    break
+def rendering_problems(published: Report, folder: Path) -> Iterator[str]:
+    """The files that people read must be those that the JSON files give."""
+    names = [
+        name for name in OUTPUTS.keys() - {BOARD_FILE, DETAILS_FILE} if (folder / name).exists()
+    ]
+    for name in sorted(names):
+        texts = (folder / name).read_text("utf-8-sig", "replace"), OUTPUTS[name].render(published)
+        found, due = (_DIFFERS_BY_MACHINE.sub("", text).splitlines() for text in texts)
+        for number, (one, other) in enumerate(itertools.zip_longest(found, due), 1):
+            if one != other:
+                yield f"{name}, line {number}, is not what the games give: {_shown(one)}"
+                break
 
 
 def _by_name(board: Leaderboard) -> dict[str, Any]:

@@ -6,23 +6,25 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 
 from mk_tourney.harness.analysis.leaderboard import Leaderboard
+from mk_tourney.harness.analysis.report import Report
 from mk_tourney.harness.analysis.reporting import make_report
 from mk_tourney.harness.publish.outputs import OUTPUTS
 from mk_tourney.harness.publish.reading import last_run_in, read_board, read_details
 from mk_tourney.harness.publish.scrub import scrubbed
 from mk_tourney.harness.records.errors import UsageError
-from mk_tourney.harness.records.games import STORE_NAME, Match
+from mk_tourney.harness.records.games import STORE_NAME
 from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.schedule.standings import evidence, standings_of
 from mk_tourney.harness.settings.seed import commitment_to
 from mk_tourney.harness.store.file import damaged
 from mk_tourney.harness.store.games import Store
-from mk_tourney.harness.store.labels import game_id, names_in
 from mk_tourney.harness.store.last_run import LastRun
-from mk_tourney.harness.workflows.verify.board import board_problems, ranking_problems
+from mk_tourney.harness.workflows.verify.board import board_problems, rendering_problems
+from mk_tourney.harness.workflows.verify.disqualifications import disqualification_problems
 from mk_tourney.harness.workflows.verify.games import problems_in, wrong_luck_in
 
 _LARGEST_ARCHIVE = 16 << 30  # bytes, unpacked
@@ -49,8 +51,14 @@ def verify(path: Path, announced: str | None, progress: Progress) -> Verificatio
             problems += of_games
             if not of_games:  # else every figure would differ too, and bury the cause
                 true = scrubbed(make_report(run, store))
-                problems += board_problems(board, read_details(folder), true, store)
-                problems += ranking_problems(board, folder)
+                published = Report(board, read_details(folder), true.cpu_seconds)
+                problems += list(
+                    board_problems(board, published.details, true, store)
+                ) or rendering_problems(published, folder)
+            if board.missing_games:
+                problems.append("The tournament is unfinished.")
+            if problems and board.tournament.version != version("mk-tourney"):
+                progress.warn(f"try mk-tourney {board.tournament.version}, which played this.")
     return Verification(board, games, problems)
 
 
@@ -73,16 +81,7 @@ def _check_games(run: LastRun, store: Store, progress: Progress) -> tuple[int, l
             found += wrong_luck_in(match, run.settings, store)
         problems += found
         progress.advance(len(match.numbers))
-    for out in standings.disqualified:
-        for label, number in out.forfeits:
-            match = Match(names_in(label), label, range(number, number + 1))
-            if out.bot not in (game.bot for game in store.forfeited_games(match)):
-                problems.append(
-                    f"{out.bot} is out for {game_id(label, number)}, but has no fault there."
-                )
-        if not out.forfeits:
-            problems.append(f"{out.bot} is disqualified without a fault.")
-    return games, problems
+    return games, problems or list(disqualification_problems(run, standings, store))
 
 
 @contextlib.contextmanager
