@@ -90,6 +90,7 @@ def test_the_weights_are_small():
 
 
 @needs_speed
+@pytest.mark.slow
 def test_one_seed_trains_one_network(tmp_path):
     def trained(seed):
         command = "-m", "training", "two_seats", "--rounds=2", f"--seed={seed}", f"--out={tmp_path}"

@@ -82,6 +82,7 @@ def test_a_refusal_says_why_and_writes_nothing(arguments, message, tmp_path):
     assert (tmp_path / "taken.py").read_text() == "precious"
 
 
+@pytest.mark.slow
 def test_a_package_passes_its_test_installs_and_plays(tmp_path):
     name, site, elsewhere = "7-бот", tmp_path / "site", tmp_path / "elsewhere"
     run(tmp_path, MK_TOURNEY, "new", name, "--package")

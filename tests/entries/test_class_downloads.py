@@ -173,6 +173,7 @@ def test_an_archive_past_the_limits_is_refused_unread(tmp_path):
     assert not bob.fault and "larger than the 1 GiB" in ada.reason
 
 
+@pytest.mark.slow
 def test_namesakes_are_told_apart_and_their_folders_stay_private(tmp_path):
     people = [f"private/quux{at}@example.com" for at in range(2)]
     write_files(tmp_path, {f"{person}/mybot.py": PLAIN for person in people} | {"greedy.py": PLAIN})

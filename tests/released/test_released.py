@@ -58,6 +58,7 @@ def test_it_opens_whole_and_is_published_again(name, out, tmp_path):
 
 
 @pytest.mark.parametrize("name", STORES)
+@pytest.mark.slow
 def test_it_resumes_to_the_same_result_and_grows(name, out, tmp_path):
     missing = recorded(name)["missing_games"]
     resumed = run(*release.RUNS[name], cwd=tmp_path)

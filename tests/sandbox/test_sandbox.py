@@ -206,6 +206,7 @@ def test_the_watch_for_other_systems_tells_work_from_sleep():
         child.communicate(b"\n")
 
 
+@pytest.mark.slow
 def test_memory_that_is_only_reserved_is_free_and_files_are_limited(tmp_path):
     require_sandbox()
     write_bot(tmp_path / "roomy.py", header="import numpy; ROOM = numpy.zeros(2**29)")

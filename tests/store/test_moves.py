@@ -45,6 +45,7 @@ def told(game, cwd):
     return mk("replay", "out", game, cwd=cwd, expect=0).stdout
 
 
+@pytest.mark.slow
 def test_ids_and_numbers_keep_their_games_as_a_ladder_grows(tmp_path):
     mine = write_bot(tmp_path / "mine.py")
     run("mine.py", "raider", "--games", 10, cwd=tmp_path)

@@ -27,6 +27,7 @@ from support import (
     write_held_bot,
 )
 
+pytestmark = pytest.mark.slow
 FIELD = "cheese", "raider", "--games=10"
 
 

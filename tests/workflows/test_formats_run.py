@@ -14,10 +14,12 @@ def test_a_gauntlet_plays_only_the_challengers_games(tmp_path):
     )
     assert board["exception"]["status"] == "disqualified"
     assert "Of the challengers, greedy leads" in (tmp_path / "out/README.md").read_text("utf-8")
+    assert mk("verify", "out", cwd=tmp_path, expect=0).stdout.endswith("PASS\n")
     done = mk("run", FAULTY / "exception.py", *against, cwd=tmp_path, expect=1)
     assert "too few bots are left" in done.stderr
 
 
+@pytest.mark.slow
 def test_adaptive_gives_one_result_at_any_worker_count_and_resumes(tmp_path):
     flags = "--format=adaptive", "--max-games=1500", "--trusted"
     whole = run(*FIELD, *flags, "--workers=3", cwd=tmp_path, out="whole")
@@ -31,6 +33,7 @@ def test_adaptive_gives_one_result_at_any_worker_count_and_resumes(tmp_path):
     assert mk("verify", "out", cwd=tmp_path, expect=0).stdout.endswith("PASS\n")
 
 
+@pytest.mark.slow
 def test_a_budget_in_time_leaves_a_finished_leaderboard(tmp_path):
     for name in "abc":
         write_bot(tmp_path / f"{name}.py", "def __init__(self): time.sleep(0.002)", "import time")
@@ -58,6 +61,7 @@ def test_refusals(flags, message, tmp_path):
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_adaptive_disqualifies_a_bot_that_often_forfeits(tmp_path):
     write_bot(tmp_path / "shaky.py", "def __init__(self): assert self.rng.random() > 0.25")
     board = run("shaky.py", "cheese", "gambler", "--format=adaptive", "--trusted", cwd=tmp_path)

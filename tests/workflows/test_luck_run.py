@@ -13,6 +13,7 @@ from mk_tourney.engine import Action, Rules
 LUCK = "--rating", "luck"
 
 
+@pytest.mark.slow
 def test_luck_narrows_the_intervals_and_leaves_the_wins(tmp_path):
     field = "cheese", "raider", "gambler", "--games", 100
     plain = run(*field, cwd=tmp_path)

@@ -111,6 +111,7 @@ def test_a_busy_folder_is_refused_and_can_be_read_and_a_dead_worker_is_told(tmp_
     assert_all_gone(family)
 
 
+@pytest.mark.slow
 def test_a_ladder_plays_only_what_is_new(tmp_path):
     mine = write_bot(tmp_path / "mine.py")
     assert run("cheese", "raider", "--games", 10, cwd=tmp_path).played == 10

@@ -39,6 +39,7 @@ def test_one_seed_gives_one_leaderboard(format, players, tmp_path):
         assert len(counts) == players * len(query(tmp_path / "first", "SELECT id FROM tables"))
 
 
+@pytest.mark.slow
 def test_every_house_bot_plays_the_whole_game_at_five_seats(tmp_path):
     rules = (
         "--expansion",
@@ -93,6 +94,7 @@ def test_all_draws_and_a_clean_sweep_stay_finite(rating, tmp_path):
         assert math.isfinite(entry["mu"]) and entry["sigma"] > 0
 
 
+@pytest.mark.slow
 def test_more_bots_than_live_hosts(tmp_path):
     many = """
         def variant(number):

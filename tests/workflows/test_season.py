@@ -148,6 +148,7 @@ def test_a_season(tmp_path):
     assert "has been revealed" in say("run", "--config=cup.toml", "--withdraw=team2x").stderr
 
 
+@pytest.mark.slow
 def test_a_name_that_changes_hands_takes_no_log_and_no_past_along(tmp_path):
     def week(ada, bob, upload):
         files = {

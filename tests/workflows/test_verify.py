@@ -11,6 +11,7 @@ from support import mk, query, require_sandbox, run, write_bot
 
 from mk_tourney.harness.store.labels import game_id
 
+pytestmark = pytest.mark.slow
 SOMETIMES = """
     def choose_build(self, state):
         assert self.rng.random() > 0.0007
