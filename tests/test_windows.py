@@ -47,7 +47,7 @@ def mk(*arguments, cwd):
 )
 def test_reading_results_works(command, printed, tmp_path):
     for name in "published", "round-robin":
-        shutil.copytree(RELEASE / name, tmp_path / name)
+        shutil.copytree(RELEASE / name, tmp_path / name, copy_function=shutil.copyfile)
     done = mk(*command.split(), cwd=tmp_path)
     assert done.returncode == 0 and printed in done.stdout, done.stderr
 

@@ -16,13 +16,7 @@ class Packer:
 
     def add(self, table: Table, action: int) -> None:
         """Add a legal action, before it is taken."""
-        count, index, width = legal.count(table), 0, 0
-        if table.phase == codes.GIVE or table.phase == codes.SWAP:
-            while legal.nth(table, index) != action:
-                index += 1
-        else:
-            argument = action >> codes.FIRST_SHIFT & codes.ARGUMENT_MASK
-            index = bits.count(legal.arguments(table) & (bits.bit(argument) - 1))
+        count, index, width = legal.count(table), _index_of(table, action), 0
         while 1 << width < count:
             width += 1
         self._moves += 1
@@ -53,3 +47,22 @@ class Packer:
         if self._pending_bits:
             packed.append(self._pending)
         return bytes(packed)
+
+
+def _index_of(table: Table, action: int) -> int:
+    """The inverse of `legal.nth`."""
+    firsts, first = legal.arguments(table), action >> codes.FIRST_SHIFT & codes.ARGUMENT_MASK
+    seat = action >> codes.SEAT_SHIFT & codes.SEAT_MASK
+    index = bits.count(firsts & (bits.bit(first) - 1))
+    if table.phase == codes.GIVE:
+        return index * (table.setup.players - 1) + seat - (1 if seat > table.active else 0)
+    if table.phase != codes.SWAP:
+        return index
+    if action == legal.encode(codes.SWAP, codes.NONE, 0, 0):
+        return legal.count(table) - 1
+    taken = action >> codes.SECOND_SHIFT
+    earlier = bits.count(legal.copies(table, seat) & (bits.bit(taken) - 1))
+    for other in range(seat):
+        if other != table.active:
+            earlier += bits.count(legal.copies(table, other))
+    return earlier * bits.count(firsts) + index

@@ -192,3 +192,12 @@ def test_a_download_with_projects_and_programs_gives_the_local_result(cluster, t
     )
     assert [entry["faults"] for entry in remote.ranked] == [0, 0]
     assert remote.document == run("class.zip", "--games=6", cwd=tmp_path).document
+
+
+def test_tuning_gives_the_local_result(cluster, tmp_path):
+    cluster.add_worker()
+    mk("new", "mine", cwd=tmp_path, expect=0)
+    tune = "tune", "mine.py:radio_tower=0", "--against=cheese", "--max-games=400", "--seed=1"
+    remote = mk(*tune, "--scheduler", cluster.address, "--out=remote", cwd=tmp_path, expect=0)
+    assert "bakery" in remote.stdout
+    assert remote.stdout == mk(*tune, cwd=tmp_path, expect=0).stdout

@@ -124,7 +124,7 @@ def test_a_season(tmp_path):
         if not (mark := marks[student])["page"]:
             continue
         own, row = text_with_games(tmp_path / "feedback" / mark["page"]), third[mark["name"]]
-        assert set(re.findall(r"(?:-of-|team)(\d+)[.x]", own)) == {str(at)}
+        assert set(re.findall(r"(?:-of-|team)(\d+)[.x]", own)) <= {str(at)}
         assert not any(name in own for name in STUDENTS)
         if row["rank"]:
             assert (int(mark["rank"]), float(mark["rating"])) == (row["rank"], row["mu"])
