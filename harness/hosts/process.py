@@ -4,6 +4,7 @@ import contextlib
 import math
 import os
 import pickle
+import re
 import select
 import signal
 import time
@@ -28,8 +29,9 @@ from mk_tourney.harness.sandbox.usage import Size, Usage
 _LOOK_EVERY = 0.02  # seconds
 _LOOKS_A_DISK_CHECK = 10
 _CPU_TO_GROW = 0.002  # seconds; in less, a host cannot have taken much more memory
-_LAST_BREATH = 1.0  # seconds for a host to write its stack, or to finish exiting
-_REST_OF_STACK = 0.1  # seconds: it comes in many small writes, perhaps on a crowded core
+_LAST_BREATH = 1.0  # seconds for a host to start on its stack, or to finish exiting
+_WAIT_FOR_STACK = 3.0  # seconds
+_END_OF_STACK = re.compile(rb'"<string>", line \d+ in <module>\n|\n  \.\.\.\n')  # whole or cut
 _CHUNK = 1 << 16
 _LAST_OUTPUT = 2000  # bytes
 
@@ -220,9 +222,17 @@ class HostProcess:
     def _stopped(self, kind: FaultKind, message: str) -> FaultError:
         """End a host that is still running, after asking where it is."""
         self._signal(startup.DUMP_SIGNAL)
-        if _is_readable(self._stack, _LAST_BREATH):
-            time.sleep(_REST_OF_STACK)
+        if not _is_readable(self._stack, _LAST_BREATH):  # the bot ignores that signal
+            self._signal(signal.SIGABRT)
+        # It comes in many small writes, perhaps on a crowded core. A program's pipe is closed.
+        deadline, stack = time.monotonic() + _WAIT_FOR_STACK, b""
+        while not _END_OF_STACK.search(stack) and len(stack) < _CHUNK:
+            is_ready = _is_readable(self._stack, max(0.0, deadline - time.monotonic()))
+            if not (is_ready and (more := _read_waiting(self._stack))):
+                break
+            stack += more
         self.end()
+        self._last_words = stack.decode(errors="replace") + self._last_words
         return self._with_stack(kind, message)
 
     def _died(self) -> FaultError:
