@@ -59,6 +59,7 @@ def test_sorting(sort, column, played):
     assert [game[column] for game in games(played, "--sort", sort, "--limit=5")] == figures[:5]
 
 
+@pytest.mark.slow
 def test_each_export_holds_the_same_decisions(played):
     flags = "--moves", "--bot=noting", "--limit=3"
     decisions = games(played, *flags)

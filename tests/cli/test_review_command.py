@@ -48,6 +48,7 @@ def test_a_planted_flaw_is_the_top_habit(name, folder):
     assert "the evaluator's opinion" in said and "Convenience Store" in said
 
 
+@pytest.mark.slow
 def test_a_blunder_can_be_saved_and_put_to_the_bot_again(tmp_path):
     write_bot(tmp_path / "idle.py", "def choose_build(self, state): self.note('rest')")
     said = mk("review", "idle.py", "--games=4", "--against=cheese", cwd=tmp_path, expect=0).stdout

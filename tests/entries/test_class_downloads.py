@@ -110,6 +110,7 @@ def test_each_system(system, tmp_path):
     assert len({entry.fingerprint for entry in entries if not entry.fault}) == 1  # litter aside
 
 
+@pytest.mark.slow
 def test_sixty_entries_give_fifty_bots_and_ten_reasons(tmp_path):
     signed = {"bot.py": PLAIN.replace("(Bot):", "(Bot):\n    'By Zoë Quuxa, 880000'")}
     files = download(PATTERNS["moodle"], [signed, *(GOOD * 10)[1:], *BROKEN.values()])

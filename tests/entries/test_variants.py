@@ -33,6 +33,7 @@ def notes(folder, name):
 
 
 @pytest.mark.parametrize("flags", [[], ["--trusted"]])
+@pytest.mark.slow
 def test_variants_are_bots_of_their_own(mine, tmp_path, flags):
     other = "mine.py:Style=very_wild,greed=.70,bold=TRUE,dice=2"
     board = run("mine.py", other, "mine.py:plan=bakery_3", "--games=2", *flags, cwd=tmp_path)

@@ -2,6 +2,7 @@
 
 import csv
 
+import pytest
 from support import mk, require_sandbox, run, write_bot, write_files, write_program
 
 from mk_tourney.harness.entries.names import HOUSE_FOLDER
@@ -12,6 +13,7 @@ THREE_LINES = (
 )
 
 
+@pytest.mark.slow
 def test_the_house_is_out_of_reach_and_each_entry_is_told_why(tmp_path):
     require_sandbox()
     write_files(tmp_path, {"in/heir.py": THREE_LINES})

@@ -6,6 +6,7 @@ from support import FAULTY, mk, query, run, write_bot
 FIELD = "cheese", "raider", "gambler", "furniture", "store_rush"
 
 
+@pytest.mark.slow
 def test_a_gauntlet_plays_only_the_challengers_games(tmp_path):
     against = "--against", "cheese", "raider", "--format=gauntlet", "--games=10"
     board = run("greedy", "random", FAULTY / "exception.py", *against, cwd=tmp_path)

@@ -55,6 +55,7 @@ def test_every_house_bot_plays_the_whole_game_at_five_seats(tmp_path):
     assert all(entry["games"] >= 10 and entry["faults"] == 0 for entry in board.entries)
 
 
+@pytest.mark.slow
 def test_an_unseeded_run_tells_its_seed_to_the_organiser_alone(tmp_path):
     done = mk("run", "cheese", "raider", "--games", 40, cwd=tmp_path, expect=0)
     seed = re.search(r"Seed: (\w+)", done.stderr)[1]
