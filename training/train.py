@@ -20,7 +20,7 @@ from training.climb import items_in_play
 from training.descent import Soap, gradient
 from training.league import new_game
 
-BOTS = Path(__file__).parents[1] / "bots"
+HOUSE = Path(__file__).parents[1] / "bots" / "house"
 POSITIONS_A_ROUND = 8192
 BATCHES_A_ROUND = 16
 ROUNDS_REMEMBERED = 6  # one game's positions are much alike, so batches draw on many games
@@ -93,7 +93,7 @@ def train(name: str, course: Course, seed: int, folder: Path) -> None:
 
 def _champion_1(name: str, items: list[str]) -> Weights:
     """Return the weights to start from, with zeros for any card that has been added since."""
-    first, known = weights.read(BOTS / "house" / "champion_1" / f"{name}.npz")
+    first, known = weights.read(HOUSE / "champion_1" / f"{name}.npz")
     old, new = ramps(known), ramps(items)
     town = np.zeros((len(first.town), len(new)), np.float32)
     town[:, [new.index(ramp) for ramp in old]] = first.town[:, : len(old)]
@@ -120,8 +120,8 @@ def _batch(
 @click.option(
     "--out",
     type=click.Path(exists=True, file_okay=False, writable=True, path_type=Path),
-    default=BOTS / "evaluator",
-    help="The folder for the weights.  [default: the evaluator's]",
+    default=HOUSE / "champion",
+    help="The folder for the weights.  [default: the champion's]",
 )
 def main(networks: Sequence[str], seed: int, rounds: int | None, workers: int, out: Path) -> None:
     """Train the champion's networks, or only the named ones, each in a process of its own."""

@@ -8,7 +8,8 @@ from mk_tourney.bots.evaluator import weights
 from mk_tourney.bots.evaluator.network import Network
 from mk_tourney.engine import State
 
-FOLDER = Path(__file__).parent
+# In the champion's folder, so that new weights give it a new fingerprint.
+FOLDER = Path(__file__).parents[1] / "house" / "champion"
 NAMES = ("two_seats", "more_seats", "expansions")
 
 

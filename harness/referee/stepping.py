@@ -28,9 +28,7 @@ class _Seats:
 
     def __init__(self, bot: Entry, player: Player) -> None:
         self.bot, self.player, self.seeds = bot, player, b""
-        self._tables: list[
-            tuple[Referee, int, int]
-        ] = []  # with its index there, and its first slot
+        self._tables: list[tuple[Referee, int, int]] = []  # with its index there and first slot
         self._asking: list[tuple[Referee, int]] = []
 
     def add(self, referee: Referee, index: int, seeds: bytes) -> None:

@@ -19,6 +19,7 @@ from mk_tourney.harness.publish.reading import last_run_in
 from mk_tourney.harness.publish.scrub import scrubbed
 from mk_tourney.harness.records.errors import UsageError
 from mk_tourney.harness.records.games import Game
+from mk_tourney.harness.records.text import listed
 from mk_tourney.harness.schedule.progress import Progress
 from mk_tourney.harness.store.games import Store
 from mk_tourney.harness.store.last_run import LastRun
@@ -52,6 +53,8 @@ def write_feedback(folder: Path, out: Path, reviewed_games: int, progress: Progr
     replace_files(
         pages | {out / GRADEBOOK: gradebook.encode("utf-8-sig", "replace"), out / _MARK: _MARK_TEXT}
     )
+    if stale := sorted(page.name for page in out.glob("*.html") if page not in pages):
+        progress.warn(f"{out} also has older pages, of no entry on this board: {listed(stale)}.")
     house = [row.name for row in report.board.ranked if run.entrant(row.name).is_house]
     if any(
         beats(report.details, row.name, bot) == NOT_MET for row in rows if row.rank for bot in house
@@ -61,9 +64,8 @@ def write_feedback(folder: Path, out: Path, reviewed_games: int, progress: Progr
 
 
 def _review(row: Row, run: LastRun, store: Store, games: int) -> Review | None:
-    with contextlib.suppress(
-        UsageError
-    ):  # it has no games with moves, or the evaluator lacks a card
+    # It may have no games with moves, or the evaluator may lack a card.
+    with contextlib.suppress(UsageError):
         return review(row.name, run, store, games) if row.rank else None
     return None
 

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import zlib
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,10 +12,12 @@ from support import CHECKOUT
 
 from mk_tourney.bots import Rules
 from mk_tourney.bots.bot import seated
+from mk_tourney.bots.evaluator.trained import FOLDER, NAMES
 from mk_tourney.bots.house import champion, searcher
 from mk_tourney.bots.house.champion import Champion
 from mk_tourney.bots.testing import ask, position
 from mk_tourney.engine import COMPILED
+from mk_tourney.harness.entries.sources import house_submissions
 
 needs_speed = pytest.mark.skipif(not COMPILED, reason="too many games for the interpreted engine")
 
@@ -84,9 +85,11 @@ def test_the_searcher_stops_searching_when_its_time_is_short():
     assert bot.rng.getstate() == untouched
 
 
-def test_the_weights_are_small():
-    weights = list((CHECKOUT / "bots" / "evaluator").glob("*.npz"))
-    assert len(weights) == 3 and sum(Path(file).stat().st_size for file in weights) < 10**6
+def test_the_weights_are_small_and_part_of_the_champions_fingerprint():
+    (own,) = [one.files for one in house_submissions() if one.source.stem == "champion"]
+    weights = [FOLDER / f"{name}.npz" for name in NAMES]
+    assert all(own[file.name].samefile(file) for file in weights)
+    assert sum(file.stat().st_size for file in weights) < 10**6
 
 
 @needs_speed

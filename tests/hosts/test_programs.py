@@ -165,6 +165,31 @@ def test_a_starter_passes_check(language, tmp_path):
     assert report.strip().endswith("PASS")
 
 
+@pytest.mark.slow
+def test_cpp_builds_and_plays_with_streams_threads_and_exceptions(tmp_path):
+    require("c++")
+    source = r"""
+        #include <future>
+        #include <iostream>
+        #include <string>
+        int main() {
+            for (std::string line; std::getline(std::cin, line);) {
+                auto start = line.find('"', line.find('[', line.find("\"legal\""))) + 1;
+                auto end = line.find('"', start);
+                try {
+                    std::async([&] { throw line.substr(start, end - start); }).get();
+                } catch (const std::string &first) {
+                    std::cout << first << std::endl;
+                }
+            }
+        }
+    """
+    toml = 'build = ["c++", "-pthread", "-o", "bot", "bot.cpp"]\ncommand = ["./bot"]\n'
+    bot = write_files(tmp_path / "plus", {"bot.cpp": source, "bot.toml": toml})
+    entry = run(bot, "random", "--games=4", cwd=tmp_path)["plus"]
+    assert (entry["language"], entry["games"], entry["faults"]) == ("C++", 4, 0)
+
+
 def test_one_strategy_makes_the_same_moves_in_python_and_javascript(tmp_path):
     body = """
         def decide(self, state):

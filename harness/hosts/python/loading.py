@@ -97,9 +97,8 @@ def _import(source: Source, has_process: bool) -> Any:
     from importlib.metadata import EntryPoint  # slow to import, and only plugins need it
 
     point = EntryPoint("", source.main, hooks.PROJECT)
-    if source.path and (
-        path.is_dir() or path.suffix == ".py"
-    ):  # so that the private copy is the one that loads
+    # So that the private copy is the one that loads.
+    if source.path and (path.is_dir() or path.suffix == ".py"):
         parts = point.module.split(".")
         package = ".".join(parts[: parts.index(path.stem) + 1]) if path.stem in parts else parts[0]
         if package not in sys.modules:
