@@ -21,7 +21,7 @@ class Cost(NamedTuple):
     games: int
     memory: float  # MiB in all its processes at once, shared pages counted once
     own_cpu: float  # seconds, in the command's own process
-    cpu: float  # seconds, in all its processes
+    cpu: float  # seconds, in all processes, so the machine must be idle
 
     @property
     def rate(self) -> float:
@@ -31,7 +31,7 @@ class Cost(NamedTuple):
 def run(*arguments: object, out: Path, watch_memory: bool = False) -> Cost:
     """Looking at memory takes time from the run, so it is done only where it is asked for."""
     words = [COMMAND, "run", *map(str, arguments), "--seed=the seed of a benchmark", f"--out={out}"]
-    cpu_before = _cpu_of_children()
+    cpu_before = _cpu_of_machine()
     started, memory, own_cpu = time.perf_counter(), 0.0, 0.0
     with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as command:
         process = psutil.Process(command.pid)
@@ -45,12 +45,13 @@ def run(*arguments: object, out: Path, watch_memory: bool = False) -> Cost:
     if command.returncode:
         sys.exit(said.decode())
     games = json.loads((out / "leaderboard.json").read_bytes())["games"]
-    return Cost(seconds, games, memory, own_cpu, _cpu_of_children() - cpu_before)
+    return Cost(seconds, games, memory, own_cpu, _cpu_of_machine() - cpu_before)
 
 
-def _cpu_of_children() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
+def _cpu_of_machine() -> float:
+    """A process's own account would lack the hosts that end after their worker."""
+    times = psutil.cpu_times()
+    return float(times.user + times.nice + times.system)
 
 
 def seconds_to_stop(*arguments: object, out: Path) -> float:

@@ -26,6 +26,8 @@ def _uses(user: type[Bot], bot: type[Bot]) -> bool:
 
 
 def _arguments(bot: type[Bot]) -> list[str]:
+    if bot.__init__ is object.__init__:  # whose signature is slow to read, in every new host
+        return []
     parameters = list(inspect.signature(bot.__init__).parameters.values())[1:]
     return [
         p.name
