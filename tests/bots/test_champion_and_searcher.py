@@ -41,6 +41,7 @@ def win_rate(name, rivals, rules, games):
         ("searcher", ["greedy"], Rules(), 0.5),
     ],
 )
+@pytest.mark.slow
 def test_it_beats_the_best_scripted_bots(name, rivals, rules, floor):
     assert win_rate(name, rivals, rules, 100 if rules.expansions else 300) > floor
 

@@ -177,6 +177,7 @@ def test_a_pull_request_checks_just_its_own_entries(tmp_path):
     assert "clashes" in done.stdout and "notes.txt is no entry" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_bot_that_sleeps_is_warned(tmp_path):
     header = "import functools, time; nap_once = functools.cache(time.sleep)"
     write_bot(tmp_path / "dozy.py", "def __init__(self): nap_once(1.5)", header)

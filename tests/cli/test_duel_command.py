@@ -16,6 +16,7 @@ def test_the_verdict_names_the_stronger_bot_with_its_own_win_rate(tmp_path):
     assert "Seed: " in said.stderr
 
 
+@pytest.mark.slow
 def test_one_seed_gives_one_result_however_it_is_played(tmp_path):
     result = duel("cheese", "store_rush", "--workers", 1, cwd=tmp_path)
     assert result["games"] > 40  # more than two batches
@@ -70,6 +71,7 @@ def test_two_versions_of_a_bot_go_by_their_paths(tmp_path):
     assert duel("old/mine.py", "new/mine.py", cwd=tmp_path)["better"] == "new/mine.py"
 
 
+@pytest.mark.slow
 def test_shared_dice_make_equal_bots_split_every_pair(tmp_path):
     result = duel("cheese", "cheese", "--expansion", "harbor", cwd=tmp_path)
     assert (result["better"], result["verdict"], result["games"]) == (None, "level", 174)
@@ -79,6 +81,7 @@ def test_shared_dice_make_equal_bots_split_every_pair(tmp_path):
     assert said.startswith("Undecided") and "--max-games" in said
 
 
+@pytest.mark.slow
 def test_forfeits_are_told_and_crashes_end_it(tmp_path):
     done = mk("duel", FAULTY / "exception.py", "random", "--json", cwd=tmp_path, expect=0)
     result = json.loads(done.stdout)

@@ -71,6 +71,7 @@ def test_a_person_gets_a_hint(tmp_path):
     assert re.search(r"would choose `build \w+`, for a win chance of \d+%", said)
 
 
+@pytest.mark.slow
 def test_a_house_bot_is_reviewed_against_four_others(tmp_path):
     flags = "--players=5", "--expansion=harbor", "--games=5"
     assert "of the 5 games" in mk("review", "cheese", *flags, cwd=tmp_path, expect=0).stdout

@@ -178,6 +178,7 @@ def test_a_slow_bot_and_a_slow_import_forfeit_nothing_on_a_crowded_machine(tmp_p
     assert (board["slow"]["games"], board["slow"]["faults"]) == (16, 0)
 
 
+@pytest.mark.slow
 def test_time_left_counts_down_within_a_game(tmp_path):
     body = """
         last = None
@@ -239,6 +240,7 @@ def test_many_short_sleeps_add_up(tmp_path):
 
 
 @pytest.mark.parametrize("mode", ["--trusted", "--workers=2"])
+@pytest.mark.slow
 def test_a_slow_first_call_is_warmed_up_within_the_load_limit(mode, tmp_path):
     header = """
         import functools, time

@@ -116,6 +116,7 @@ def test_what_keeps_a_program_from_loading_is_named(tmp_path):
         assert words in reasons[name]
 
 
+@pytest.mark.slow
 def test_a_build_runs_once_in_the_sandbox_on_a_copy(tmp_path):
     require_sandbox()
     (secret := tmp_path / "secret.txt").write_text("private")

@@ -36,6 +36,7 @@ def clone(tmp_path):
     return folder
 
 
+@pytest.mark.slow
 def test_a_clone_prints_what_was_published(tmp_path):
     write_folder(samples.five_seat_swiss(), tmp_path)
     assert cli("leaderboard", tmp_path) == samples.terminal_text(samples.five_seat_swiss()) + "\n"

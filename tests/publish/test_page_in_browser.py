@@ -134,6 +134,7 @@ def test_a_five_seat_replay_steps_to_the_engines_last_position(page, visit):
     assert sorted(pairings) == sorted(report.details.rounds[1].tables[0])
 
 
+@pytest.mark.slow
 def test_closed_cards_look_closed(page, visit):
     bots = dict.fromkeys("abcde", samples.house_bot("random"))
     report = samples.report_of(bots, 5, samples.EVERYTHING, games=5)
@@ -355,6 +356,7 @@ def test_one_games_page_has_its_notes_and_a_graph_to_click(page, tmp_path, monke
     expect(page.locator(".chance")).to_have_text(figures)
 
 
+@pytest.mark.slow
 def test_a_phone_shows_each_whole_step_with_every_purse_and_a_tapped_cards_text(page, visit):
     page.set_viewport_size({"width": 360, "height": 640})
     visit(samples.five_seat_swiss(), "#replays")

@@ -81,6 +81,7 @@ def test_other_peoples_files_are_never_replaced(out):
     assert_refused(out, "README.md", "--fresh")
 
 
+@pytest.mark.slow
 def test_fresh_removes_only_what_was_written(tmp_path):
     write_bot(tmp_path / "chatty.py", "def __init__(self): print('hello')")
     run("chatty.py", "cheese", "--games", 2, cwd=tmp_path)

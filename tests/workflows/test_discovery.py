@@ -181,6 +181,7 @@ def test_loops_of_links_and_deep_folders_stop_no_other_bot(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_a_tournaments_folder_may_share_a_bots_name(tmp_path):
     write_bot(tmp_path / "bots" / "submitted" / "mine.py")
     for played in 2, 0:

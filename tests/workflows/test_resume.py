@@ -92,6 +92,7 @@ def test_a_stuck_bot_does_not_outlive_a_killed_command(mode, tmp_path):
     assert_all_gone(family)
 
 
+@pytest.mark.slow
 def test_a_busy_folder_is_refused_and_can_be_read_and_a_dead_worker_is_told(tmp_path):
     field = ("cheese", "held.py", "--time-limit", 600, "--games", 500_000, "--workers", 1)
     write_held_bot(tmp_path / "held.py", tmp_path / "hold")
@@ -130,6 +131,7 @@ def test_a_ladder_plays_only_what_is_new(tmp_path):
 
 
 @pytest.mark.parametrize("held", ["held.py", "held/__init__.py"])
+@pytest.mark.slow
 def test_a_run_finishes_on_the_code_that_it_started_with(held, tmp_path):
     write_held_bot(tmp_path / held, tmp_path / "hold")
     late = write_bot(tmp_path / "late.py")  # its first host starts after the edit

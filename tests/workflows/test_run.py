@@ -19,7 +19,7 @@ FIELD = ("cheese", "raider", "random", "gambler", "store_rush")
 
 
 @pytest.mark.parametrize("format", ["round-robin", "swiss"])
-@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("players", [3, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 4))])
 def test_one_seed_gives_one_leaderboard(format, players, tmp_path):
     settings = ("--format", format, "--players", players, "--games", 23)
     first = run(*FIELD, *settings, "--workers", 1, cwd=tmp_path, out="first")
@@ -71,6 +71,7 @@ def test_an_unseeded_run_tells_its_seed_to_the_organiser_alone(tmp_path):
     assert other.played and query(folder, turns) != query(tmp_path / "other", turns)
 
 
+@pytest.mark.slow
 def test_two_copies_of_a_bot_are_not_separable(tmp_path):
     shutil.copy(CHECKOUT / "bots" / "house" / "cheese.py", tmp_path / "twin.py")
     board = run("cheese", "twin.py", "random", "--games", 100, cwd=tmp_path)
@@ -83,6 +84,7 @@ def test_two_copies_of_a_bot_are_not_separable(tmp_path):
 
 
 @pytest.mark.parametrize("rating", ["batch", "classic", *["luck"] * COMPILED])  # pricing is slow
+@pytest.mark.slow
 def test_all_draws_and_a_clean_sweep_stay_finite(rating, tmp_path):
     for name in "miser", "scrooge":
         write_bot(tmp_path / f"{name}.py", "def choose_build(self, state): return None")
@@ -120,6 +122,7 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
     os.close(theirs)
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard(tmp_path):
     board = run("cheese", "raider", "--games", 10, cwd=tmp_path)
     script = f"""

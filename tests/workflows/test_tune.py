@@ -29,6 +29,7 @@ def tune(*args, cwd):
     return " ".join(mk("tune", *args, cwd=cwd, expect=0).stdout.split())
 
 
+@pytest.mark.slow
 def test_it_finds_the_best_value_and_says_what_does_not_matter(tmp_path):
     file = write_bot(tmp_path / "known.py", KNOWN, PLAN)
     said = tune("known.py", *QUICK, "--max-games=30000", "--out=out", cwd=tmp_path)
