@@ -32,10 +32,10 @@ from mk_tourney.harness.records.errors import Refused
 
 class Reader:
     def __init__(self, scratch: Path) -> None:
-        self._scratch = scratch
         self._neighbours = cache(Neighbours)
         self._uploads_in = cache(uploads_in)
-        self._unpacked = cache(self._unpack)
+        # Each archive once, so that an entry which is read twice is the same entry.
+        self._unpack = cache(lambda archive, most_bytes: unpack(archive, scratch, most_bytes))
         self.skipped: list[str] = []  # what was taken for the organiser's own, and why
 
     def submissions_at(self, path: Path) -> list[Submission]:
@@ -55,11 +55,11 @@ class Reader:
                 return [Submission(source, problem=problem_of(error))]
         return [self._file(path, origin_of(path))]
 
-    def _unpack(self, archive: Path) -> Path:
-        folder = _innermost(unpack(archive, self._scratch, MAX_CLASS_BYTES))
+    def _unpacked(self, archive: Path) -> Path:
+        folder = _innermost(self._unpack(archive, MAX_CLASS_BYTES))
         match children(folder):
             case [only] if is_archive(only.name) and not upload_at(only):
-                return _innermost(unpack(only, self._scratch, MAX_CLASS_BYTES))
+                return _innermost(self._unpack(only, MAX_CLASS_BYTES))
         return folder
 
     def _folder(self, folder: Path, origin: str, is_private: bool) -> list[Submission]:
@@ -127,14 +127,14 @@ class Reader:
                     student=(*uploads[-1].submitters, *student),
                 ),
                 partial(latest_files, uploads),
-                self._scratch,
+                self._unpack,
             )
             for student, uploads in by_student.items()
             if only in (None, *(upload.path for upload in uploads))
         ]
 
     def _project(self, path: Path, source: Source) -> Submission:
-        found = project(source, partial(files_of, path), self._scratch)
+        found = project(source, partial(files_of, path), self._unpack)
         # The same owner as that of its main file, if the command names that.
         owner = source.owner if source.student else f"{path.name}/{found.source.main}"
         return replace(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mk_tourney.harness.entries.archives import is_archive, unpack
+from mk_tourney.harness.entries.archives import is_archive
 from mk_tourney.harness.entries.files import MAX_BOT_BYTES, Files, checked, files_of, write_copy
 from mk_tourney.harness.entries.litter import is_code
 from mk_tourney.harness.entries.names import tidy
@@ -46,7 +46,9 @@ class Submission:
         )
 
 
-def project(source: Source, gather: Callable[[], Files], scratch: Path) -> Submission:
+def project(
+    source: Source, gather: Callable[[], Files], unpack: Callable[[Path, int], Path]
+) -> Submission:
     """Return all these files as one entry, or with the reason that they are none."""
     try:
         files, folder = _unwrapped(gather(), Path(source.path).name)
@@ -55,9 +57,7 @@ def project(source: Source, gather: Callable[[], Files], scratch: Path) -> Submi
             packed = next(filter(is_archive, files), None)
             if packed is None or any(is_code(Path(name).name) for name in files):
                 break
-            inner, name = _unwrapped(
-                files_of(unpack(files.pop(packed), scratch, MAX_BOT_BYTES)), folder
-            )
+            inner, name = _unwrapped(files_of(unpack(files.pop(packed), MAX_BOT_BYTES)), folder)
             files, folder = checked(files | inner), name
         main = _main(files)
     except (Refused, OSError) as error:

@@ -1,7 +1,7 @@
 """Gauntlets and adaptive tournaments through the command."""
 
 import pytest
-from support import FAULTY, mk, query, run, write_bot
+from support import FAULTY, mk, query, run, write_bot, write_files, zipped
 
 FIELD = "cheese", "raider", "gambler", "furniture", "store_rush"
 
@@ -18,6 +18,22 @@ def test_a_gauntlet_plays_only_the_challengers_games(tmp_path):
     assert mk("verify", "out", cwd=tmp_path, expect=0).stdout.endswith("PASS\n")
     done = mk("run", FAULTY / "exception.py", *against, cwd=tmp_path, expect=1)
     assert "too few bots are left" in done.stderr
+
+
+@pytest.mark.slow
+def test_a_zipped_entry_is_a_challenger_and_can_be_reviewed(tmp_path):
+    bot = "from mk_tourney.bots import Bot\nclass Entry(Bot):\n    name = '{}'\n".format
+    ada = {"kingada_1_2_hw.zip": zipped({"bot.py": bot("packed")})}
+    bob = {"bobson_3_4_bot.py": bot("loose")}
+    files = {"class.zip": zipped(ada | bob), "one.zip": zipped(ada)}
+    write_files(tmp_path, files | {"in/cy.zip": zipped({"bot.py": bot("alone")})})
+    board = run(
+        "class.zip", "in", "--format=gauntlet", "--against=cheese", "--games=2", cwd=tmp_path
+    )
+    games = {entry["name"]: entry["games"] for entry in board.ranked}
+    assert games == {"packed": 2, "loose": 2, "alone": 2, "cheese": 6}
+    review = mk("review", "one.zip", "--against=cheese", "--games=2", cwd=tmp_path, expect=0)
+    assert "packed" in review.stdout
 
 
 @pytest.mark.slow
