@@ -5,6 +5,7 @@ import random
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 
@@ -65,6 +66,8 @@ def _submission(argument: str, reader: Reader) -> Submission:
 
 def _imported(submission: Submission) -> type[Bot]:
     source, folder = submission.source, Path()
+    if source.is_house:
+        find_spec(f"mk_tourney.bots.house.{source.stem}")  # --own-work refuses this, and says why
     if source.kind == "python":
         file = submission.files[source.main]
         source = replace(source, path=str(file).removesuffix(f"/{source.main}"))

@@ -6,17 +6,21 @@ import pytest
 from support import mk, require_sandbox, run, write_bot, write_files, write_program
 
 from mk_tourney.harness.entries.names import HOUSE_FOLDER
+from mk_tourney.harness.hosts.python.own_work import RULE
 
 WEIGHTS = str((HOUSE_FOLDER / "champion_1" / "two_seats.npz").resolve())
 THREE_LINES = (
     "from mk_tourney.bots.house.champion import Champion\nclass Mine(Champion):\n    pass\n"
+)
+LOADED = (
+    "from mk_tourney.harness.experiments import load_bot\nclass Mine(load_bot('greedy')): pass\n"
 )
 
 
 @pytest.mark.slow
 def test_the_house_is_out_of_reach_and_each_entry_is_told_why(tmp_path):
     require_sandbox()
-    write_files(tmp_path, {"in/heir.py": THREE_LINES})
+    write_files(tmp_path, {"in/heir.py": THREE_LINES, "in/loader.py": LOADED})
     write_bot(tmp_path / "in/reader.py", header=f"open({WEIGHTS!r}, 'rb')")
     write_bot(tmp_path / "in/asker.py", "def decide(self, state): win_chances(state)")
     write_bot(
@@ -28,6 +32,7 @@ def test_the_house_is_out_of_reach_and_each_entry_is_told_why(tmp_path):
     assert [entry["name"] for entry in board.ranked] == ["champion", "honest"]
     for name in "heir", "reader", "asker":
         assert "this tournament is for your own work" in board[name]["reason"]
+    assert board["loader"]["reason"] == f"loader.py, line 2: ImportError: {RULE}"
     assert "PermissionError" in board["program"]["reason"]
     assert "your own work" in " ".join(
         mk("check", "in/heir.py", "--own-work", cwd=tmp_path, expect=1).stdout.split()
