@@ -13,7 +13,8 @@ from support import CHECKOUT, run
 pytestmark = pytest.mark.install
 
 NO_COMPILER = {"CC": "/no/such/compiler"}
-FIELD = ("champion", "cheese", "mine.py", "--games", "6", "--format", "swiss")
+# An interpreted champion plays by the clock, so a busy machine must not leave it short of time.
+FIELD = ("champion", "cheese", "mine.py", "--games", "6", "--format", "swiss", "--time-limit", "60")
 
 
 def call(*command, cwd, env=None):

@@ -78,6 +78,18 @@ def test_only_an_interpreted_champion_gives_way_to_the_clock(monkeypatch, compil
     assert (bot.decide(state) == state.suggested_action()) is not compiled
 
 
+def test_an_interpreted_champion_looks_ahead_in_the_base_game_with_a_second_left(monkeypatch):
+    monkeypatch.setattr(champion, "COMPILED", False)
+    states = sample_states(Rules(), 2, seed=1, share=1)
+    decisions = [state for state in states if not (state.is_chance or state.is_over)]
+
+    def moves(time_left):
+        bot = seated(Champion, 0, rng_seed=1, clock=lambda: time_left)
+        return [bot.decide(state.copy()) for state in decisions]
+
+    assert moves(60) == moves(1) != moves(0.5)
+
+
 def test_the_searcher_stops_searching_when_its_time_is_short():
     state = position(coins=9, landmarks=["shopping_mall", "amusement_park"])
     bot = seated(searcher.Searcher, 0, rng_seed=1, clock=lambda: searcher.RESERVE / 2)

@@ -8,8 +8,9 @@ from mk_tourney.engine import COMPILED
 DEPTH = 2  # after a build: the next player's roll, and their best build
 WIDTH = 2  # moves that are looked into ...
 MARGIN = 0.004  # ... if their win chance is this close to the best
-# CPU seconds. With less left it stops looking ahead, and then stops asking the network.
-SEARCH_RESERVE, NETWORK_RESERVE = 1.4, 0.3
+# CPU seconds. With less left it stops looking ahead, which costs far more with the expansions ...
+BASE_RESERVE, EXPANSIONS_RESERVE = 0.7, 1.4
+NETWORK_RESERVE = 0.3  # ... and then stops asking the network
 
 
 class Champion(Bot):
@@ -19,5 +20,6 @@ class Champion(Bot):
         # Only the interpreted build can run short, and reading the clock slows a tournament.
         if not COMPILED and self.time_left < NETWORK_RESERVE:
             return state.suggested_action()
-        depth = DEPTH if COMPILED or self.time_left >= SEARCH_RESERVE else 0
+        reserve = EXPANSIONS_RESERVE if state.rules.expansions else BASE_RESERVE
+        depth = DEPTH if COMPILED or self.time_left >= reserve else 0
         return Search(network_for(state), state.active).choose(state, depth, WIDTH, MARGIN)
